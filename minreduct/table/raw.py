@@ -1,0 +1,150 @@
+"""A table as its source has it, before any cell is interpreted."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from minreduct.errors import LimitError, MinreductError
+from minreduct.names import Name
+from minreduct.table.column import Kind, without_unused
+
+MAX_ROWS = 5_000_000
+MAX_ATTRIBUTES = 100_000
+MAX_CELLS = 1_000_000_000
+
+
+class Factorised(NamedTuple):
+    """Cells as codes into their distinct values."""
+
+    codes: NDArray[Any]
+    values: NDArray[Any]
+
+    def take(self, rows: NDArray[np.intp]) -> "Factorised":
+        return Factorised(*without_unused(self.codes[rows], self.values))
+
+
+Cells = Any
+"""One column's cells: a NumPy or pandas array, `Factorised`, or another table's `Column`."""
+
+Where = Callable[[int], str]
+"""Says where the row at a position is, for a message."""
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What is known about a column before its cells are read."""
+
+    kind: Kind | None = None
+    nominal: bool = False
+    order: tuple[Any, ...] | None = None
+    preference: Literal["gain", "cost"] | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path | None
+
+
+@dataclass
+class Raw:
+    columns: dict[Name, Cells]
+    index: pd.Index
+    """A frame's own row labels, or a file's line numbers."""
+    unit: Literal["row", "line"] = "row"
+    declared: dict[Name, Declared] = field(default_factory=dict)
+    decision: Name | None = None
+    ignored: list[Name] = field(default_factory=list)
+    decimal: str | None = None
+    notes: list[str] = field(default_factory=list)
+    source: Source | None = None
+
+    def where(self, position: int) -> str:
+        return f"{self.unit} {self.index[position]}"
+
+    def keep_rows(self, rows: NDArray[np.intp]) -> None:
+        self.columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        self.index = self.index[rows]
+
+
+def check_size(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
+    """Refuse a table past the limits. Beside the attributes, a decision and an id are allowed."""
+    if rows > MAX_ROWS:
+        raise LimitError(f"The table has over {MAX_ROWS:,} rows, the limit. Use a sample of them.")
+    if columns > MAX_ATTRIBUTES + 1:
+        raise LimitError(
+            f"The table has over {MAX_ATTRIBUTES:,} attributes, the limit. Filter them first."
+        )
+    if rows * columns > most_cells:
+        raise LimitError(
+            f"The table has {rows:,} rows of {columns:,} columns; the limit is {most_cells:,} "
+            "cells. Use fewer rows or columns."
+        )
+
+
+def by_name(names: Sequence[Name], columns: Sequence[Cells], advice: str = "") -> dict[Name, Cells]:
+    """The columns under their names, which must differ."""
+    named = dict(zip(names, columns, strict=True))
+    if len(named) < len(names):
+        name, count = Counter(names).most_common(1)[0]
+        raise MinreductError(f"{count} columns are named {name!r}. Give each its own name{advice}.")
+    return named
+
+
+def from_memory(data: Any) -> Raw:
+    """The columns of a pandas or Polars frame, a NumPy array, or what pandas makes a frame of."""
+    if type(data).__module__.startswith("polars") and hasattr(data, "get_columns"):
+        check_size(*data.shape)
+        columns = {series.name: _from_polars(series) for series in data.get_columns()}
+        return Raw(columns, pd.RangeIndex(len(data)))
+    frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
+    check_size(*frame.shape)
+    arrays = [_cells(series) for _, series in frame.items()]
+    return Raw(by_name(frame.columns.tolist(), arrays), frame.index)
+
+
+def _cells(series: pd.Series) -> Cells:
+    array = series.values
+    if isinstance(array, pd.arrays.StringArray):
+        return np.asarray(array)
+    return array
+
+
+def _as_frame(data: Any) -> pd.DataFrame:
+    if isinstance(data, np.ndarray):
+        if data.ndim == 2:
+            check_size(*data.shape)
+        if data.ndim == 2 or data.dtype.names:
+            return pd.DataFrame(data, copy=False)
+    elif isinstance(data, list | dict):
+        if (
+            isinstance(data, list)
+            and len({len(r) for r in data if isinstance(r, list | tuple)}) > 1
+        ):
+            raise MinreductError("The rows differ in length. Give every row one cell per column.")
+        try:
+            return pd.DataFrame(data)
+        except (ValueError, TypeError) as error:
+            raise MinreductError(f"The data does not make a table: {error}.") from error
+    raise MinreductError(
+        "A table is made from a pandas or Polars DataFrame or a two-dimensional array, "
+        f"not from this {type(data).__name__}. For a file, use read_table."
+    )
+
+
+def _from_polars(series: Any) -> Cells:
+    dtype = series.dtype
+    if hasattr(dtype, "categories") and type(dtype).__name__ == "Enum":
+        return pd.Categorical(series.to_list(), dtype.categories.to_list(), ordered=True)
+    if type(dtype).__name__ == "Categorical":
+        return pd.Categorical(series.to_list())
+    # NumPy would hold whole numbers with gaps as floats, which rounds the large ones.
+    if dtype.is_nested() or (dtype.is_integer() and series.null_count()):
+        return np.fromiter(series.to_list(), dtype=object, count=len(series))
+    return series.to_numpy()

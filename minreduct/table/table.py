@@ -1,0 +1,250 @@
+"""The decision table."""
+
+import copy
+import math
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from minreduct.errors import MinreductError
+from minreduct.names import Name, counted, listing, one_of, positions
+from minreduct.table.build import DEFAULT_DECISION, Names, build, read_target
+from minreduct.table.cells import GAP_MARKS
+from minreduct.table.column import MISSING, Column
+from minreduct.table.join import joined
+from minreduct.table.prepare import Bin, Fill, Step, Widen, is_measure
+from minreduct.table.raw import Raw, check_size, from_memory
+from minreduct.table.remarks import remarks
+from minreduct.table.twins import Twins
+from minreduct.table.write import check_not_source, write_columns
+
+
+class Table:
+    """Rows described by attributes, with at most one decision. It never changes.
+
+    `data` is a pandas or Polars frame or a NumPy array. `missing` lists the cells that are gaps,
+    beside empty ones. `identifiers` names the columns that only label rows, `nominal` those whose
+    numbers are labels, and `intervals` pairs twin columns such as `x_min` and `x_max`.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        decision: Name | None = DEFAULT_DECISION,
+        *,
+        missing: Iterable[Any] | None = None,
+        identifiers: Names = "auto",
+        nominal: Names = (),
+        intervals: bool | Twins = False,
+        decimal: str | None = None,
+    ) -> None:
+        raw = data if isinstance(data, Raw) else from_memory(data)
+        missing = GAP_MARKS if missing is None else missing
+        parts = build(raw, decision, missing, identifiers, nominal, intervals, decimal)
+        self._identifiers = parts.identifiers
+        self._columns = parts.attributes
+        self._target = parts.target
+        self._attributes = tuple(column.name for column in parts.attributes)
+        self._reading = parts.reading
+        self._undecided = parts.undecided
+        self._notes = tuple(raw.notes)
+        self._source = raw.source
+        self._steps: tuple[dict[Name, Step], ...] = ()
+        self._lines = raw.index.to_numpy() if raw.unit == "line" else None
+        self._index = raw.index.copy(deep=True) if self._lines is None else pd.RangeIndex(len(self))
+
+    def __len__(self) -> int:
+        return len(self._columns[0].codes)
+
+    def __repr__(self) -> str:
+        decision = "no decision" if self._target is None else f"decision {self.decision!r}"
+        return f"<Table: {counted(len(self), 'row')}, {counted(len(self._columns), 'attribute')}, {decision}>"
+
+    @property
+    def attributes(self) -> tuple[Name, ...]:
+        return self._attributes
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The condition attributes."""
+        return self._columns
+
+    @property
+    def decision(self) -> Name | None:
+        return None if self._target is None else self._target.name
+
+    @property
+    def target(self) -> Column | None:
+        """The decision column, which has no gaps."""
+        return self._target
+
+    @property
+    def identifiers(self) -> tuple[Name, ...]:
+        return tuple(column.name for column in self._identifiers)
+
+    @property
+    def source(self) -> Path | None:
+        return self._source and self._source.path
+
+    @property
+    def name(self) -> str | None:
+        return self._source and self._source.name
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of the results should know about how the table was read."""
+        notes = list(self._notes)
+        if self._identifiers:
+            notes.append(f"Set aside as naming the rows: {listing(self.identifiers)}.")
+        if self._undecided:
+            notes.append(f"Left out {counted(self._undecided, 'row')} without a decision.")
+        found = [
+            note for column in self._selected(None, labelled=False) for note in remarks(column)
+        ]
+        if len(found) > 6:
+            found[5:] = [f"There are {len(found) - 5:,} more such remarks on other columns."]
+        return (*notes, *found)
+
+    @property
+    def index(self) -> pd.Index:
+        """A frame's own row labels; for a file, its first identifier, or else positions."""
+        if self._lines is not None and self._identifiers:
+            first = self._identifiers[0]
+            return pd.Index(first.values().tolist(), name=first.name)
+        return self._index
+
+    def row_label(self, position: int) -> str:
+        """What a message calls a row."""
+        for column in self._identifiers:
+            if (code := column.codes[position]) != MISSING:
+                text = column.text(code)
+                return f"{column.name} {text}" if text.isdigit() else text
+        if self._lines is not None and self._lines[position]:
+            return f"line {self._lines[position]}"
+        return f"row {self._index[position]}"
+
+    def take(self, rows: ArrayLike) -> "Table":
+        """The rows at these positions."""
+        try:
+            chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].ravel()
+        except IndexError:
+            raise MinreductError(
+                f"Rows are taken by position, from 0 to {len(self) - 1}."
+            ) from None
+        table = self._mapped(lambda column: column.take(chosen))
+        table._index = self._index[chosen]
+        table._lines = None if self._lines is None else self._lines[chosen]
+        return table
+
+    def append(self, frame: Any) -> "Table":
+        """The table with more rows at its end, read and prepared as its own were."""
+        raw, done = self._incoming(frame)
+        check_size(len(self) + len(raw.index), len(self._columns))
+        numbered = raw.unit == "line" or raw.index.equals(pd.RangeIndex(len(raw.index)))
+        _, undecided = read_target(raw, self._reading, self.decision)
+        added = len(raw.index)
+        for name in self.identifiers:
+            raw.columns.setdefault(name, np.full(added, np.nan))
+        table = self._mapped(lambda column: joined(column, self._read(raw, column.name, done)))
+        table._undecided += undecided
+        table._index = self._index.append(_following(self._index, added) if numbered else raw.index)
+        if self._lines is not None:
+            table._lines = np.concatenate([self._lines, np.zeros(added, self._lines.dtype)])
+        return table
+
+    def conform(self, frame: Any, names: Names | None = None) -> tuple[Column, ...]:
+        """Some columns of other rows (a frame or a Table), read and prepared as this table was."""
+        raw, done = self._incoming(frame)
+        known = [column.name for column in self._selected(None, labelled=False)]
+        wanted = self._attributes if names is None else [known[p] for p in positions(names, known)]
+        return tuple(self._read(raw, name, done) for name in wanted)
+
+    def fill(self, how: str = "mode") -> "Table":
+        """Gaps replaced by their column's commonest value."""
+        one_of(how, ("mode",), "way to fill gaps")
+        steps = {column.name: Fill.fit(column) for column in self._columns if len(column.levels)}
+        return self._prepared(steps, "Gaps are filled with each column's commonest value.")
+
+    def bin(self, n: int, strategy: str = "uniform") -> "Table":
+        """Numbers replaced by bins from 0 to n - 1; the decision too, if it has over n values."""
+        if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
+            raise MinreductError(f"The number of bins must be a whole number from 2 up, not {n!r}.")
+        strategy = one_of(strategy, ("uniform", "quantile", "kmeans"), "binning strategy")
+        target = [self._target] if self._target and len(self._target.levels) > n else []
+        measures = filter(is_measure, (*self._columns, *target))
+        steps = {column.name: Bin.fit(column, n, strategy) for column in measures}
+        also = ", the decision among them" if self.decision in steps else ""
+        return self._prepared(
+            steps, f"Cut into {n} {strategy} bins: {counted(len(steps), 'column')}{also}."
+        )
+
+    def widen(self, k: float) -> "Table":
+        """Each number replaced by the interval of k standard deviations to either side."""
+        if not isinstance(k, int | float | np.number) or not 0 <= k < math.inf:
+            raise MinreductError(f"Widen by a number of standard deviations from 0 up, not {k!r}.")
+        steps = {column.name: Widen.fit(column, k) for column in filter(is_measure, self._columns)}
+        return self._prepared(steps, f"Numbers are widened by {k:g} standard deviations each way.")
+
+    def to_frame(self, attributes: Names | None = None) -> pd.DataFrame:
+        """The identifiers, the attributes (all by default) and the decision."""
+        columns = {column.name: column.to_array() for column in self._selected(attributes)}
+        return pd.DataFrame(columns, index=self._index.copy())
+
+    def write(self, path: str | os.PathLike[str], attributes: Names | None = None) -> None:
+        """Save what `to_frame` gives, as CSV or TSV according to the file's name."""
+        check_not_source(path, self.source)
+        gap = "?" if "?" in self._reading.spelling.missing else ""
+        write_columns(Path(path), self._selected(attributes), gap)
+
+    def _selected(self, attributes: Names | None, labelled: bool = True) -> list[Column]:
+        columns: Iterable[Column] = self._columns
+        if attributes is not None:
+            places = set(positions(attributes, self._attributes, "attribute"))
+            columns = [self._columns[place] for place in sorted(places)]
+        target = [] if self._target is None else [self._target]
+        return [*(self._identifiers if labelled else ()), *columns, *target]
+
+    def _mapped(self, change: Callable[[Column], Column]) -> "Table":
+        table = copy.copy(self)
+        table._identifiers = tuple(map(change, self._identifiers))
+        table._columns = tuple(map(change, self._columns))
+        table._target = self._target and change(self._target)
+        return table
+
+    def _prepared(self, steps: dict[Name, Any], note: str) -> "Table":
+        table = self._mapped(lambda one: steps[one.name](one) if one.name in steps else one)
+        table._steps = (*self._steps, steps)
+        table._notes = (*self._notes, note) if steps else self._notes
+        return table
+
+    def _incoming(self, frame: Any) -> tuple[Raw, int]:
+        """Other rows, and how many of this table's preparation steps they have been through."""
+        if not isinstance(frame, Table):
+            return from_memory(frame), 0
+        if frame._steps != self._steps[: len(frame._steps)]:
+            raise MinreductError("The new rows were prepared differently. Give them unprepared.")
+        columns = {column.name: column for column in frame._selected(None)}
+        return Raw(columns, frame._index), len(frame._steps)
+
+    def _read(self, raw: Raw, name: Name, done: int) -> Column:
+        prepared = any(name in steps for steps in self._steps[:done])
+        column = (
+            raw.columns[name]
+            if prepared and name in raw.columns
+            else self._reading.column(raw, name)
+        )
+        for steps in self._steps[done:]:
+            if name in steps:
+                column = steps[name](column)
+        return column
+
+
+def _following(index: pd.Index, count: int) -> pd.Index:
+    """Numbers for rows that bring no labels of their own."""
+    start = int(index.max()) + 1 if index.dtype.kind in "iu" and len(index) else len(index)
+    return pd.RangeIndex(start, start + count)
