@@ -57,7 +57,9 @@ def build(
     aside = [] if guess or identifiers is None else _named(identifiers, names)
     for name in (*_named(nominal or (), names), *aside):
         declared[name] = Declared(nominal=True)
-    marks = frozenset(cells.label(mark) for mark in as_tuple(missing) if mark is not None)
+    marks = frozenset(
+        cells.label(mark) for mark in (*as_tuple(missing), *raw.missing) if mark is not None
+    )
     decimal = raw.decimal if decimal is None else one_of(decimal, (".", ","), "decimal mark")
     reading = Reading(Spelling(marks, decimal), declared, twins)
 

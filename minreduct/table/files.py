@@ -5,24 +5,24 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
 from minreduct.errors import LimitError, MinreductError
 from minreduct.names import Name
 from minreduct.table.build import DEFAULT_DECISION, Names
-from minreduct.table.formats.delimited import read_delimited
+from minreduct.table.formats import read_raw
 from minreduct.table.formats.layout import Layout
-from minreduct.table.raw import Source
+from minreduct.table.raw import MAX_BYTES, Source
 from minreduct.table.table import Table
 from minreduct.table.twins import Twins
 
-MAX_BYTES = 2**30
-_PACKED: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh9": bz2, b"\xfd7zXZ": lzma}
+_PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9]1AY": bz2, rb"\xfd7zXZ": lzma}
 
 
 def read_table(
@@ -41,12 +41,15 @@ def read_table(
     encoding: str | None = None,
     sheet: str | int | None = None,
 ) -> Table:
-    """Read a file, a binary file object, or standard input (`"-"`)."""
-    data, source = _load(path)
+    """Read a file, a binary file object, or standard input (`"-"`).
+
+    The options up to `decimal` are those of `Table`. Each of the others overrides a guess: the
+    `format`, whether there is a `header`, how many lines to `skip` above it, the `separator`,
+    the `encoding`, and a workbook's `sheet` (a name, or a position from 0).
+    """
     layout = Layout(header, skip, separator, sheet)
-    if header is None and source and ".data" in Path(source.name.lower()).suffixes:
-        layout = replace(layout, header=False)
-    raw = read_delimited(_lines(data, encoding), layout)
+    data, source = _load(path)
+    raw = read_raw(data, source.name if source else "", format, encoding, layout)
     raw.source = source
     return Table(
         raw,
@@ -60,33 +63,36 @@ def read_table(
 
 
 def _load(path: Any) -> tuple[bytes, Source | None]:
-    source = None
-    try:
-        if isinstance(path, str) and path == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            file = Path(path).expanduser()
-            source = Source(file.name, file.resolve())
-            data = file.read_bytes()
-        for magic, module in _PACKED.items():
-            if data.startswith(magic):
-                data = module.open(io.BytesIO(data)).read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    """A file's bytes, unpacked, and which file it is."""
+    if isinstance(path, str) and path == "-":
+        path = sys.stdin.buffer
+    named = isinstance(path, str | os.PathLike)
+    if isinstance(path, io.TextIOBase) or not (named or hasattr(path, "read")):
         raise MinreductError(
-            f"Can't read {path}: {getattr(error, 'strerror', None) or error}."
-        ) from error
-    if len(data) > MAX_BYTES:
-        raise LimitError("The file holds over 1 GiB, the limit. Use a sample of its rows.")
-    return data, source
+            f"Give a path or a file opened in binary mode, not a {type(path).__name__}. "
+            "For data in memory, use Table."
+        )
+    name = os.path.expanduser(path) if named else getattr(path, "name", None)  # noqa: PTH111
+    try:
+        with Path(name or ".").open("rb") if named else nullcontext(path) as file:
+            data = _contents(file)
+        for start, module in _PACKED.items():
+            if re.match(start, data):
+                data = _contents(module.open(io.BytesIO(data)))
+    except LimitError:
+        raise
+    except (OSError, ValueError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise MinreductError(f"Can't read {name or 'the file'}: {cause}.") from error
+    if isinstance(name, str) and Path(name).exists():
+        return data, Source(Path(name).name, Path(name).resolve())
+    return data, None
 
 
-def _lines(data: bytes, encoding: str | None) -> list[str]:
-    import chardet
-
-    encoding = (
-        encoding
-        or chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data))[
-            "encoding"
-        ]
-    )
-    return io.TextIOWrapper(io.BytesIO(data), encoding).read().split("\n")
+def _contents(file: IO[bytes]) -> bytes:
+    contents = io.BytesIO()
+    while piece := file.read(2**20):
+        contents.write(piece)
+        if contents.tell() > MAX_BYTES:
+            raise LimitError("The file holds over 1 GiB, the limit. Use a sample of its rows.")
+    return contents.getvalue()

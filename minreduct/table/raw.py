@@ -17,6 +17,9 @@ from minreduct.table.column import Kind, without_unused
 MAX_ROWS = 5_000_000
 MAX_ATTRIBUTES = 100_000
 MAX_CELLS = 1_000_000_000
+MAX_OBJECTS = 50_000_000
+"""The limit on cells in formats that are read into a Python object for each cell."""
+MAX_BYTES = 2**30
 
 
 class Factorised(NamedTuple):
@@ -62,6 +65,8 @@ class Raw:
     decision: Name | None = None
     ignored: list[Name] = field(default_factory=list)
     decimal: str | None = None
+    missing: tuple[str, ...] = ()
+    """The format's own marks for a gap."""
     notes: list[str] = field(default_factory=list)
     source: Source | None = None
 
@@ -77,7 +82,7 @@ def check_size(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
     """Refuse a table past the limits. Beside the attributes, a decision and an id are allowed."""
     if rows > MAX_ROWS:
         raise LimitError(f"The table has over {MAX_ROWS:,} rows, the limit. Use a sample of them.")
-    if columns > MAX_ATTRIBUTES + 1:
+    if columns > MAX_ATTRIBUTES + 2:
         raise LimitError(
             f"The table has over {MAX_ATTRIBUTES:,} attributes, the limit. Filter them first."
         )

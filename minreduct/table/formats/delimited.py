@@ -3,14 +3,14 @@
 import csv
 import io
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.names import counted
-from minreduct.table.formats.layout import HEAD, Layout, count_titles, headed
+from minreduct.table.formats.layout import HEAD, Layout, count_titles, headed, ragged
 from minreduct.table.raw import Factorised, Raw, check_size
 
 _SEPARATORS = ",;\t| "
@@ -34,9 +34,7 @@ def read_delimited(lines: list[str], layout: Layout) -> Raw:
     if not records:
         raise MinreductError("The file has no rows.")
     head = [split_cells(record, separator) for record in records[:HEAD]]
-    titles = (
-        count_titles(head, padded=True) if layout.skip is None and layout.header is not False else 0
-    )
+    titles = count_titles(head, layout)
     header = None if layout.header is False else head[titles]
     first = titles + (header is not None)
     records, numbers, widths = records[first:], numbers[first:], widths[first:]
@@ -59,7 +57,7 @@ def split_records(lines: list[str], start: int, separator: str) -> tuple[list[st
             record = record.replace("\t", " ").strip()
         if '"' in record or separator == " ":
             rest = (lines[later] + "\n" for later in range(end, len(lines)))
-            reader = _reader(_chain(record + "\n", rest), separator)
+            reader = _reader(chain([record + "\n"], rest), separator)
             try:
                 width = len(next(reader))
             except csv.Error:
@@ -87,21 +85,12 @@ def body_columns(
     records: list[str], numbers: Any, widths: Any, width: int, separator: str
 ) -> list[Factorised]:
     """The cells of rows that must all be `width` cells long, but for empty ones at their ends."""
-    check_size(len(records), width - 1)
+    check_size(len(records), width)
     for row in np.flatnonzero(widths != width):
         if widths[row] < width or "".join(split_cells(records[row], separator)[width:]).strip():
             if "\n" in records[row]:
                 raise _unclosed(numbers[row])
-            fix = (
-                "Write ? for a missing cell"
-                if widths[row] < width
-                else f"Quote cells that hold {separator!r}"
-            )
-            raise MinreductError(
-                f"In line {numbers[row]} there {'is' if widths[row] == 1 else 'are'} "
-                f"{counted(widths[row], 'cell')}, but the table has {width} columns. "
-                f"{fix}, or delete the line."
-            )
+            raise ragged(numbers[row], widths[row], width)
     try:
         frame = pd.read_csv(
             io.BytesIO("\n".join(records).encode(errors="replace")),
@@ -146,11 +135,6 @@ def _detect_separator(lines: list[str]) -> str:
 
 def _reader(lines: Any, separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _chain(first: str, rest: Any) -> Any:
-    yield first
-    yield from rest
 
 
 def _unclosed(line: int) -> MinreductError:

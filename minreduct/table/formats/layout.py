@@ -25,25 +25,39 @@ class Layout:
     separator: str | None = None
     sheet: str | int | None = None
 
+    def __post_init__(self) -> None:
+        if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
+            raise MinreductError(f"skip is a number of lines from 0 up, not {self.skip!r}.")
+        if self.header is not None and not isinstance(self.header, bool):
+            raise MinreductError("header is True or False. To say which line it is on, use skip.")
 
-def count_titles(head: Sequence[Sequence[str]], padded: bool) -> int:
+
+def count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
     """How many of the first rows, none of them blank, are titles above the table.
 
-    A title is a comment, or fills at most two cells and at most half of the table's columns.
+    A title is a comment, or fills one cell, or two above a table of four columns or more.
     """
+    if layout.skip is not None or len(head) < 2:
+        return 0
     filled = [sum(1 for cell in row if cell.strip()) for row in head]
     comment = [row[0].lstrip().startswith(("#", "//")) for row in head]
-    body = [place for place in range(len(head)) if not comment[place]] or range(len(head))
-    width = max(filled[place] for place in body)
-    usual = int(np.median([len(head[place]) for place in body]))
+    width = max((count for count, skip in zip(filled, comment, strict=True) if not skip), default=0)
     for place, row in enumerate(head[:-1]):
-        if comment[place] and (len(row) != usual or filled[place] < width - 1):
+        if comment[place] and filled[place] != width:
             continue
-        short = filled[place] == 1 or (filled[place] == 2 and width >= 4)
-        unnamed_labels = width == 2 and len(row) == 2 and not row[0].strip()
-        if width < 2 or not short or unnamed_labels or (not padded and len(row) == usual):
+        short = filled[place] == 1 < width or (filled[place] == 2 and width >= 4)
+        unnamed_labels = width == len(row) == 2 and not row[0].strip()
+        if not short or unnamed_labels or layout.header is False:
             return place
     return 0
+
+
+def ragged(line: int, found: int, width: int) -> MinreductError:
+    fix = "Write ? for a missing cell" if found < width else "Quote cells that hold the separator"
+    return MinreductError(
+        f"The table has {counted(width, 'column')}, but line {line} has {counted(found, 'cell')}. "
+        f"{fix}, or delete the line."
+    )
 
 
 def headed(header: Sequence[str] | None, columns: list[Factorised], lines: Any, titles: int) -> Raw:
