@@ -1,7 +1,7 @@
 """Giving each raw column its role: decision, identifier or attribute."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
@@ -15,6 +15,7 @@ from minreduct.table.encode import Spelling
 from minreduct.table.identifiers import is_identifier
 from minreduct.table.raw import Declared, Raw
 from minreduct.table.reading import Reading
+from minreduct.table.remarks import check_first_row
 from minreduct.table.twins import Twins, find_twins
 
 
@@ -71,6 +72,7 @@ def build(
         raw.notes.append(f"Left out, as the file declares: {listing(ignored)}.")
     skipped = {*ignored, decision} if target else set(ignored)
     columns = {name: reading.column(raw, name) for name in names if name not in skipped}
+    check_first_row(columns.values(), raw.where)
     if guess and target:
         aside = [name for name, one in columns.items() if is_identifier(one, name == names[0])]
         for name in aside:  # read again as labels, so that 007 keeps its zeros

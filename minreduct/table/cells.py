@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
 Number = int | float
 
 GAP_MARKS = ("?", "*")
-GAP_WORDS = frozenset({"na", "n/a", "nan", "null", "#n/a", "<na>", "<null>"})
+GAP_WORDS = frozenset(
+    {"na", "n/a", "nan", "null", "<na>"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # failed formulas
+)
 """Missing in a column that is otherwise numbers, and ordinary labels elsewhere."""
 
 EXACT_FLOATS = 2**53
@@ -31,9 +35,12 @@ _PLAIN = {
     mark: str.maketrans({**dict.fromkeys(f"{group} '\u2019\xa0\u202f"), mark: ".", "\u2212": "-"})
     for mark, group in (".,", ",.")
 }
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF0B, 0xFF1A)}
 _INFINITE = re.compile(r"[+\-\u2212]?(?:inf|infinity|\u221e)", re.IGNORECASE)
 _BRACKETS = re.compile(r"\[(.*)\]|\((.*)\)")
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d*)\.\d+")
+_NEGATIVE = re.compile(r"\(([^,]+|\d{1,3}(?:,\d{3})+\.\d+)\)|(.+)-")
+_UNIT = re.compile("[%$\u20ac\xa3\xa5]")
 _PADDED = re.compile(r"0\d+")
 
 
@@ -50,15 +57,21 @@ def tidy(text: str) -> str:
 def number(cell: object, decimal: str = ".") -> Number | None:
     """The number that a cell holds, or None. Whole numbers are exact at any size."""
     if isinstance(cell, str):
+        if not cell.isascii():
+            cell = cell.translate(_FULL_WIDTH)
+        if cell.endswith((")", "-")) and (match := _NEGATIVE.fullmatch(cell)):
+            cell = f"-{match[1] or match[2]}"  # as accountants write it
         if len(cell) > 300 or not _NUMBER[decimal].fullmatch(cell):
             return float("inf") if _INFINITE.fullmatch(cell) else None
-        cell = Decimal(cell.translate(_PLAIN[decimal]))
+        plain = cell.translate(_PLAIN[decimal])
+        cell = float(plain) if "e" in plain.lower() else Decimal(plain)
     if isinstance(cell, int | np.integer | np.bool_) and not isinstance(cell, np.timedelta64):
         cell = Decimal(int(cell))
     if not isinstance(cell, float | np.floating | Decimal):
         return None
     value = float(cell)
-    return int(cell) if value.is_integer() and cell == int(cell) else value
+    exact = isinstance(cell, Decimal) or abs(value) <= EXACT_FLOATS
+    return int(cell) if exact and value.is_integer() else value
 
 
 def interval(cell: object, decimal: str = ".") -> tuple[Number, Number] | None:
@@ -85,6 +98,18 @@ def label(cell: object) -> str:
     if "." in text and _DECIMAL.fullmatch(text):
         text = text.rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
+
+
+def without_unit(found: list[Any]) -> list[Any]:
+    """The cells without a currency or percent sign, if that is the only such sign among them."""
+    texts = [cell for cell in found if isinstance(cell, str)]
+    if len(units := set(_UNIT.findall("".join(texts)))) != 1:
+        return found
+    unit = units.pop()
+    bare = [cell for cell in found if unit not in str(cell) and number(cell)]
+    if unit == "%" and bare:  # 0.5 beside 50%
+        return found
+    return [cell.replace(unit, "").strip() if isinstance(cell, str) else cell for cell in found]
 
 
 def is_padded(cell: object) -> bool:

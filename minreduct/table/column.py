@@ -34,7 +34,7 @@ class Column:
     nominal: bool = False
     """The source declares that the values are mere labels, even if they are numbers."""
     order: tuple[Any, ...] | None = None
-    """The labels from worst to best, where the source declares them."""
+    """The labels from worst to best, where the source declares them; a cost's come reversed."""
     preference: Literal["gain", "cost"] | None = None
     """The source declares the column a criterion: more is better, or less is."""
 
@@ -43,7 +43,9 @@ class Column:
         return bool(self.codes.min(initial=0) == MISSING)
 
     def numbers(self) -> NDArray[np.float64]:
-        """The levels of a numeric or interval column as floats."""
+        """The levels of a numeric or interval column as floats; times are in seconds."""
+        if self.levels.dtype.kind in "mM":
+            return (self.levels - np.zeros(1, self.levels.dtype)) / np.timedelta64(1, "s")
         return self.levels.astype(np.float64)
 
     def codes_of(self, labels: Iterable[Any]) -> NDArray[np.intp]:

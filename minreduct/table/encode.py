@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 from minreduct.errors import MinreductError
 from minreduct.names import Name
 from minreduct.table import cells
-from minreduct.table.column import MISSING, Column, Kind, objects, renumbered, without_unused
+from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
+from minreduct.table.distinct import distinct, with_gaps
 from minreduct.table.numeric import code_intervals, code_numbers, exact_array
-from minreduct.table.raw import Cells, Declared, Factorised, Where
+from minreduct.table.raw import Cells, Declared, Where
 
 _PLAIN_NUMBERS = re.compile(r"[0-9eE+\-. ]*")
-_TYPED = {
+_TYPED: dict[str, Callable[[Any], Any]] = {
     "boolean": lambda values: values.astype(bool),
-    "date": lambda values: pd.to_datetime(values, utc=True).values,
-    "datetime": lambda values: pd.to_datetime(values, utc=True).values,
+    "date": lambda values: pd.to_datetime(values, utc=True).tz_convert(None).values,
+    "datetime": lambda values: pd.to_datetime(values, utc=True).tz_convert(None).values,
     "timedelta": lambda values: pd.to_timedelta(values).values,
 }
 
@@ -44,36 +45,6 @@ def encode(name: Name, raw: Cells, declared: Declared, spelling: Spelling, where
     if isinstance(raw, pd.Categorical) and declared.kind is None:
         declared = _with_categories(declared, raw)
     return _Encoder(name, declared, spelling, where).column(raw)
-
-
-def distinct(raw: Cells) -> tuple[NDArray[Any], NDArray[Any]]:
-    """A code for each cell, and the distinct cells as they stand."""
-    if isinstance(raw, Factorised):
-        return raw
-    if isinstance(raw, Column):
-        is_interval = raw.kind is Kind.INTERVAL
-        return raw.codes, objects(list(map(tuple, raw.levels))) if is_interval else raw.levels
-    if isinstance(raw, pd.Categorical):
-        codes, values = without_unused(raw.codes, np.arange(len(raw.categories)))
-        return codes, _plain(raw.categories.values[values])
-    if raw.dtype.kind == "S":
-        raw = np.char.decode(raw, "latin-1")
-    try:
-        codes, values = pd.factorize(raw)
-    except TypeError:  # lists and arrays can't be hashed
-        codes, values = pd.factorize(objects([_hashable(cell) for cell in raw]))
-    return codes, _plain(values)
-
-
-def _plain(values: Cells) -> NDArray[Any]:
-    array = np.asarray(values)
-    return array if array.dtype.kind in "biufmM" else array.astype(object, copy=False)
-
-
-def _hashable(cell: Any) -> Any:
-    if isinstance(cell, list | tuple | np.ndarray):
-        return tuple(_hashable(part) for part in cell)
-    return str(cell) if cell.__hash__ is None else cell
 
 
 def _with_categories(declared: Declared, raw: pd.Categorical) -> Declared:
@@ -131,7 +102,7 @@ class _Encoder:
             return self._numbers(codes, floats)
         found = [cells.tidy(cell) if isinstance(cell, str) else cell for cell in values]
         gaps = self.spelling.missing
-        codes, found = _without(codes, found, lambda cell: cell == "" or cell in gaps)
+        codes, found = with_gaps(codes, found, lambda cell: cell == "" or cell in gaps)
         declared = self.declared
         if declared.kind is Kind.TEXT or (
             declared.nominal and declared.kind is None and any(map(_is_code, found))
@@ -152,29 +123,29 @@ class _Encoder:
         return floats if np.abs(floats).max() < cells.EXACT_FLOATS else None
 
     def _by_content(self, codes: NDArray[Any], found: list[Any]) -> Column:
-        decimal = self._decimal(codes, found)
-        parsed = {}
-        for cell in found:
-            value = cells.number(cell, decimal)
-            if value is None and self.declared.kind is not Kind.NUMBER:
-                parsed[cell] = cells.interval(cell, decimal)
-            else:
-                parsed[cell] = value
-        if self.declared.kind is None and all(value is None for value in parsed.values()):
-            return self._labels(codes, found) if found else self._numbers(codes, np.empty(0))
-        kept_codes, kept = _without(codes, found, _is_gap_word)
-        values = [parsed[cell] for cell in kept]
+        kind = self.declared.kind
+        if kind is None and found and all(_is_word(cell) for cell in found):
+            return self._labels(codes, found)
+        kept_codes, kept = with_gaps(codes, found, _is_gap_word)
+        bare = kept if self.declared.nominal or self.declared.order else cells.without_unit(kept)
+        decimal = self._decimal(kept_codes, bare)
+        values: list[Any] = [cells.number(cell, decimal) for cell in bare]
+        if kind is not Kind.NUMBER and None in values:
+            values = [
+                cells.interval(cell, decimal) if value is None else value
+                for cell, value in zip(bare, values, strict=True)
+            ]
         if None in values:
             self._check_words(kept_codes, kept, values)
             return self._labels(codes, found)
         if any(isinstance(value, tuple) for value in values):
             ends = [value if isinstance(value, tuple) else (value, value) for value in values]
             return self._intervals(kept_codes, ends)
-        return self._numbers(kept_codes, exact_array(values))  # type: ignore[arg-type]
+        return self._numbers(kept_codes, exact_array(values))
 
     def _decimal(self, codes: NDArray[Any], found: list[Any]) -> str:
         """The column's decimal mark, where the source has not settled it."""
-        texts = [cell for cell in found if isinstance(cell, str) and not _is_gap_word(cell)]
+        texts = [cell for cell in found if isinstance(cell, str)]
         if self.spelling.decimal or not any("," in text for text in texts):
             return self.spelling.decimal or "."
         marks = cells.decimal_marks(texts)
@@ -250,16 +221,8 @@ class _Encoder:
         raise MinreductError(f"In {place}, column {self.name!r} has {problem}. {fix}.")
 
 
-def _without(
-    codes: NDArray[Any], found: list[Any], is_gap: Callable[[Any], bool]
-) -> tuple[NDArray[Any], list[Any]]:
-    """The same column, with the texts that `is_gap` picks turned into gaps."""
-    gaps = [isinstance(cell, str) and is_gap(cell) for cell in found]
-    if not any(gaps):
-        return codes, found
-    known = ~np.array(gaps)
-    kept = [cell for cell, gap in zip(found, gaps, strict=True) if not gap]
-    return renumbered(codes, np.where(known, known.cumsum() - 1, MISSING)), kept
+def _is_word(cell: Any) -> bool:
+    return isinstance(cell, str) and cell[0].isalpha()
 
 
 def _is_gap_word(text: str) -> bool:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from minreduct.names import Name
+from minreduct.table import cells
 from minreduct.table.column import Column, Kind
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
@@ -19,13 +20,21 @@ def is_identifier(column: Column, first: bool) -> bool:
     if rows < 5 or len(column.levels) < rows or column.order or column.preference:
         return False
     if column.kind is Kind.TEXT:
-        return first or rows >= 50 or _headed_like_id(column.name)
+        if _headed_like_id(column.name):
+            return True
+        return (first or rows >= 50) and not _mostly_fractions(column)
     if column.kind is Kind.INTERVAL or not isinstance(column.levels[0], int | np.int64):
         return False
     if column.levels.dtype == object and not all(isinstance(n, int) for n in column.levels):
         return False
     counts_up = first and bool((np.diff(column.levels[column.codes]) == 1).all())
     return counts_up or _headed_like_id(column.name)
+
+
+def _mostly_fractions(column: Column) -> bool:
+    """Whether the labels are measurements that a stray word turned into text."""
+    labels = column.levels[:50]
+    return sum(isinstance(cells.number(label), float) for label in labels) * 2 > len(labels)
 
 
 def _headed_like_id(name: Name) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.errors import MinreductError
+from minreduct.table.cells import EXACT_FLOATS
 from minreduct.table.column import Column, Kind, objects, renumbered
 from minreduct.table.numeric import code_intervals, code_numbers, exact_array
 
@@ -23,8 +24,8 @@ def joined(old: Column, new: Column) -> Column:
     old_codes, count = old.codes, len(old.levels)
     if old.kind is Kind.TEXT:
         places, levels = _with_labels(old.levels, new.levels)
-    elif old.kind is Kind.NUMBER and (found := _among(old.levels, new.levels)) is not None:
-        places, levels = found, old.levels
+    elif old.kind is Kind.NUMBER and _fits(new.levels, old.levels):
+        old_codes, places, levels = _with_numbers(old, new.levels.astype(old.levels.dtype))
     else:
         code = code_numbers if old.kind is Kind.NUMBER else code_intervals
         ranks, levels = code(_chained(old.levels, new.levels))
@@ -38,17 +39,36 @@ def _time_kind(column: Column) -> str:
 
 
 def _with_labels(old: NDArray[Any], new: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    known = dict(zip(old.tolist(), range(len(old)), strict=True))
-    places = np.array([known.setdefault(label, len(known)) for label in new.tolist()])
-    return places, old if len(known) == len(old) else objects(list(known))
+    labels = new.tolist()
+    wanted = set(labels).intersection(old.tolist())
+    known = (
+        {label: code for code, label in enumerate(old.tolist()) if label in wanted}
+        if wanted
+        else {}
+    )
+    fresh = [label for label in labels if label not in known]
+    known.update((label, code) for code, label in enumerate(fresh, len(old)))
+    levels = np.concatenate([old, objects(fresh)]) if fresh else old
+    return np.array([known[label] for label in labels]), levels
 
 
-def _among(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any] | None:
-    """Where the new levels stand among the old, if all are there."""
-    if old.dtype != new.dtype:
-        return None
-    places = old.searchsorted(new)
-    return places if places[-1] < len(old) and (old[places] == new).all() else None
+def _fits(new: NDArray[Any], old: NDArray[Any]) -> bool:
+    """Whether the old levels' type holds the new ones exactly."""
+    if new.dtype == np.int64 and old.dtype == np.float64:
+        return bool(new[0] >= -EXACT_FLOATS and new[-1] <= EXACT_FLOATS)
+    return new.dtype == old.dtype
+
+
+def _with_numbers(
+    old: Column, new: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    places = old.levels.searchsorted(new)
+    fresh = old.levels.take(places, mode="clip") != new
+    if not fresh.any():
+        return old.codes, places, old.levels
+    levels = np.insert(old.levels, places[fresh], new[fresh])
+    shifts = np.bincount(places[fresh], minlength=len(old.levels) + 1)[:-1].cumsum()
+    return renumbered(old.codes, np.arange(len(shifts)) + shifts), levels.searchsorted(new), levels
 
 
 def _chained(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:

@@ -21,7 +21,7 @@ class Reading:
     def column(self, raw: Raw, name: Name) -> Column:
         declared = self.declared.get(name, _UNDECLARED)
         ends = self.twins.get(name)
-        if ends and (name in ends or name not in raw.columns):
+        if ends and (name not in raw.columns or all(end in raw.columns for end in ends)):
             number = Declared(Kind.NUMBER)
             lo, hi = (
                 encode(end, _cells(raw, end), number, self.spelling, raw.where) for end in ends

@@ -16,9 +16,10 @@ from minreduct.names import Name, counted, listing, one_of, positions
 from minreduct.table.build import DEFAULT_DECISION, Names, build, read_target
 from minreduct.table.cells import GAP_MARKS
 from minreduct.table.column import MISSING, Column
+from minreduct.table.frames import from_memory
 from minreduct.table.join import joined
 from minreduct.table.prepare import Bin, Fill, Step, Widen, is_measure
-from minreduct.table.raw import Raw, check_size, from_memory
+from minreduct.table.raw import Raw, check_size
 from minreduct.table.remarks import remarks
 from minreduct.table.twins import Twins
 from minreduct.table.write import check_not_source, write_columns
@@ -63,7 +64,8 @@ class Table:
 
     def __repr__(self) -> str:
         decision = "no decision" if self._target is None else f"decision {self.decision!r}"
-        return f"<Table: {counted(len(self), 'row')}, {counted(len(self._columns), 'attribute')}, {decision}>"
+        size = f"{counted(len(self), 'row')}, {counted(len(self._columns), 'attribute')}"
+        return f"<Table: {size}, {decision}>"
 
     @property
     def attributes(self) -> tuple[Name, ...]:
@@ -89,11 +91,11 @@ class Table:
 
     @property
     def source(self) -> Path | None:
-        return self._source and self._source.path
+        return self._source.path if self._source else None
 
     @property
     def name(self) -> str | None:
-        return self._source and self._source.name
+        return self._source.name if self._source else None
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -13,9 +13,9 @@ from minreduct.errors import MinreductError
 from minreduct.table.formats.layout import HEAD, Layout, count_titles, headed, ragged
 from minreduct.table.raw import Factorised, Raw, check_size
 
-_SEPARATORS = ",;\t| "
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?')
-_SAMPLE = 5_000
+_SAMPLE_WIDTH = 300
+_MANY_ROWS = 5_000
 
 
 def read_delimited(lines: list[str], layout: Layout) -> Raw:
@@ -100,14 +100,14 @@ def body_columns(
             usecols=range(width),
             index_col=False,
             # The parser can factorise without making a string per cell, at a cost per column.
-            dtype="category" if len(records) > 5_000 else object,
+            dtype="category" if len(records) > _MANY_ROWS else object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
     except pd.errors.ParserError:
         raise _unclosed(numbers[-1]) from None
-    if len(records) > 5_000:
+    if len(records) > _MANY_ROWS:
         arrays: list[Any] = [series.array for _, series in frame.items()]
         return [Factorised(one.codes, one.categories.to_numpy(object)) for one in arrays]
     return [Factorised(*pd.factorize(cells)) for cells in frame.to_numpy().T]
@@ -126,11 +126,17 @@ def _fitted_header(header: list[str], rows: list[list[str]], widths: Any) -> lis
 def _detect_separator(lines: list[str]) -> str:
     from clevercsv import Detector
 
-    sample = "\n".join(line[: _SAMPLE // 10] for line in lines if line.strip())[:_SAMPLE]
-    dialect = Detector().detect(sample, delimiters=list(_SEPARATORS))
+    starts = [line[:_SAMPLE_WIDTH] for line in lines if line.strip()]
+    # Labels and headings hold spaces too often to let them compete with a likelier separator.
+    everywhere = [
+        mark for mark in ",;\t|" if all(mark in line for line in starts[len(starts) // 2 :])
+    ]
+    if everywhere == [","] and "," not in starts[0]:
+        everywhere.append(" ")  # the commas may be decimal
+    dialect = Detector().detect("\n".join(starts), delimiters=everywhere or list(",;\t| "))
     if dialect is None:
         raise MinreductError("Can't tell what separates the cells. Name the separator.")
-    return dialect.delimiter or ","
+    return dialect.delimiter or next(iter(everywhere), ",")
 
 
 def _reader(lines: Any, separator: str) -> Any:

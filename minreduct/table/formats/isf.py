@@ -63,7 +63,7 @@ def _declared(values: str | None, domain: str | None, preference: str | None) ->
     kind = Kind.NUMBER if numeric else None
     if preference not in ("gain", "cost"):
         return Declared(kind, nominal=preference == "none" or not numeric)
-    # A list runs from less to more, so that of a cost starts with its best value.
+    # A list runs from less to more, and an order from worst to best.
     order = None if values is None else tuple(words(values))
     if preference == "gain":
         return Declared(kind, order=order, preference="gain")

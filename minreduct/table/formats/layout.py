@@ -41,9 +41,10 @@ def count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
         return 0
     filled = [sum(1 for cell in row if cell.strip()) for row in head]
     comment = [row[0].lstrip().startswith(("#", "//")) for row in head]
-    width = max((count for count, skip in zip(filled, comment, strict=True) if not skip), default=0)
+    counts = sorted(count for count, skip in zip(filled, comment, strict=True) if not skip)
+    width = min(counts[-2:], default=0)  # not the largest, which could be a ragged row's
     for place, row in enumerate(head[:-1]):
-        if comment[place] and filled[place] != width:
+        if comment[place] and (filled[place] < width or len(row) != len(head[-1])):
             continue
         short = filled[place] == 1 < width or (filled[place] == 2 and width >= 4)
         unnamed_labels = width == len(row) == 2 and not row[0].strip()
@@ -81,6 +82,11 @@ def headed(header: Sequence[str] | None, columns: list[Factorised], lines: Any, 
         raw.notes.append(f"Skipped {counted(titles, 'title row')} above the table.")
     if header is not None:
         _check_header(raw, [name for place, name in zip(kept, names, strict=True) if given[place]])
+    last = [str(one.values[one.codes[-1]]).strip(" :").lower() for one in raw.columns.values()]
+    if last and last[0] in ("total", "totals", "grand total", "sum", "average", "mean"):
+        raw.notes.append(
+            f"Line {lines[-1]} starts with {last[0]!r}. If it is a summary, delete it."
+        )
     raw.decimal = _decimal_mark(columns)
     if raw.decimal == ",":
         raw.notes.append("Numbers are read with decimal commas.")

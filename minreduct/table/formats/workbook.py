@@ -50,13 +50,13 @@ def _sheet(data: bytes, wanted: str | int | None) -> tuple[NDArray[Any], list[st
         shown = [
             one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible
         ]
-        sheets = (book.get_sheet_by_name(name) for name in shown)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
         wanted = next((one.name for one in sheets if min(one.height, one.width) > 1), names[0])
         if others := [name for name in shown if name != wanted]:
             notes.append(f"Read the sheet {wanted!r}; the workbook also has {listing(others)}.")
     elif isinstance(wanted, int) and 0 <= wanted < len(names):
         wanted = names[wanted]
-    sheet = book.get_sheet_by_name(one_of(str(wanted), names, "sheet"))
+    sheet = book.get_sheet_by_name(one_of(str(wanted), names, "sheet"), load_merged_cells=True)
     if sheet.end is None:
         raise MinreductError(f"The sheet {sheet.name!r} is empty.")
     check_size(sheet.end[0] + 1, sheet.end[1] + 1, MAX_OBJECTS)

@@ -1,0 +1,27 @@
+import io
+
+import pytest
+
+from minreduct.table import read_table
+
+
+@pytest.fixture
+def read():
+    """Read a table from text or bytes."""
+
+    def read(content, **options):
+        data = content.encode() if isinstance(content, str) else content
+        return read_table(io.BytesIO(data), **options)
+
+    return read
+
+
+@pytest.fixture
+def cells():
+    """Every cell of a table's attributes and decision, by column name."""
+
+    def cells(table):
+        columns = [*table.columns, *([table.target] if table.target else [])]
+        return {column.name: column.values().tolist() for column in columns}
+
+    return cells
