@@ -34,7 +34,7 @@ class Column:
     nominal: bool = False
     """The source declares that the values are mere labels, even if they are numbers."""
     order: tuple[Any, ...] | None = None
-    """The labels from worst to best, where the source declares them; a cost's come reversed."""
+    """The labels from worst to best (for a cost, least to most), if the source declares them."""
     preference: Literal["gain", "cost"] | None = None
     """The source declares the column a criterion: more is better, or less is."""
 

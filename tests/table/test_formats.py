@@ -113,7 +113,7 @@ def test_isf(read):
     table = read(ISF)
     rent, noise, zone = table.columns
     assert (rent.preference, rent.values().tolist()) == ("cost", [500, None])
-    assert noise.order == ("high", "mid", "low")
+    assert (noise.order, noise.preference) == (("low", "mid", "high"), "cost")
     assert (zone.nominal, zone.preference) == (True, None)
     assert (table.decision, table.target.order) == ("class", ("bad", "good"))
 

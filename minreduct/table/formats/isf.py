@@ -63,8 +63,5 @@ def _declared(values: str | None, domain: str | None, preference: str | None) ->
     kind = Kind.NUMBER if numeric else None
     if preference not in ("gain", "cost"):
         return Declared(kind, nominal=preference == "none" or not numeric)
-    # A list runs from less to more, and an order from worst to best.
     order = None if values is None else tuple(words(values))
-    if preference == "gain":
-        return Declared(kind, order=order, preference="gain")
-    return Declared(kind, order=order and order[::-1], preference="cost")
+    return Declared(kind, order=order, preference="gain" if preference == "gain" else "cost")
