@@ -1,0 +1,54 @@
+"""Sets of attributes, as booleans for clarity and as 64-bit words for speed."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+"""One flag for each attribute; in two dimensions, one such row for each set."""
+Words = NDArray[np.uint64]
+"""A mask packed along its last axis: attribute a is bit `a % 64` of word `a // 64`."""
+Indices = NDArray[np.intp]
+Array = NDArray[Any]
+
+
+def word_count(width: int) -> int:
+    return max(1, -(-width // 64))
+
+
+def pack(masks: Mask) -> Words:
+    width = masks.shape[-1]
+    packed = np.zeros((*masks.shape[:-1], 8 * word_count(width)), np.uint8)
+    packed[..., : -(-width // 8)] = np.packbits(masks, axis=-1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def unpack(words: Words, width: int) -> Mask:
+    octets = np.ascontiguousarray(words).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=width, bitorder="little").view(np.bool_)
+
+
+def sizes(words: Words) -> Indices:
+    return np.bitwise_count(words).sum(axis=-1, dtype=np.intp)
+
+
+def nonempty(words: Words) -> Mask:
+    return words[:, 0] != 0 if words.shape[1] == 1 else np.asarray(words.any(axis=1))
+
+
+def no_sets(width: int) -> Words:
+    return np.empty((0, word_count(width)), np.uint64)
+
+
+def mask_of(places: Any, width: int) -> Mask:
+    mask = np.zeros(width, np.bool_)
+    mask[places] = True
+    return mask
+
+
+def toggled(mask: Mask, place: Any) -> Mask:
+    """The mask with one attribute added if it was absent, or removed if it was there."""
+    mask = mask.copy()
+    mask[place] ^= True
+    return mask

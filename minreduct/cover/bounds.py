@@ -1,0 +1,88 @@
+"""What is known so far: the best reduct, a proved lower bound, and the cuts that were met."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from minreduct.bits import Mask, sizes, unpack
+from minreduct.cover.cover import Cover
+from minreduct.cover.cuts import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
+from minreduct.cover.heuristics import pruned
+from minreduct.runtime import checkpoint
+
+
+class Bounds:
+    """The one interface of the exact solvers: each narrows these bounds until they meet.
+
+    It is true at every moment, so a solver may be stopped anywhere.
+    """
+
+    def __init__(self, cover: Cover, report: Callable[["Bounds"], None] = lambda _: None) -> None:
+        self.cover = cover
+        self.cuts = no_cuts(cover.width, cover.oracle.weighted)
+        self.best: Mask | None = None
+        self.lower = cover.cost(cover.kept)
+        self.solver = ""
+        """The solver that last worked on them."""
+        self._report = report
+
+    @property
+    def upper(self) -> float:
+        return math.inf if self.best is None else self.cover.cost(self.best)
+
+    @property
+    def closed(self) -> bool:
+        return self.lower >= self.upper
+
+    def record(self, reduct: Mask) -> None:
+        """Take a reduct that the oracle has accepted, if it is the best yet."""
+        if self.cover.cost(reduct) < self.upper:
+            self.best = reduct
+            self._report(self)
+
+    def offer(self, sufficient: Mask) -> None:
+        """Take a candidate that the oracle has accepted, less what it can spare."""
+        self.record(reduct_within(self.cover, sufficient, self.cuts))
+
+    def prove(self, bound: int) -> None:
+        if bound > self.lower:
+            self.lower = int(min(bound, self.upper))
+            self._report(self)
+
+    def learn(self, *cuts: Cuts) -> None:
+        if any(len(batch) for batch in cuts):
+            self.cuts = merged(self.cuts, tidied(np.concatenate(cuts)))
+
+    def forced(self) -> Mask:
+        """The kept attributes, and those known to be in the core."""
+        sets = members(self.cuts)
+        core = np.bitwise_or.reduce(sets[sizes(sets) == 1], axis=0)
+        return self.cover.kept | unpack(core, self.cover.width)
+
+    def complete(self, chosen: Mask) -> Cuts:
+        """Extend a candidate greedily by the cuts it misses, offer it, and return those cuts."""
+        cover, chosen = self.cover, chosen.copy()
+        found = [self.cuts[:0]]
+        while len(missed := cover.missed(chosen)):
+            found.append(missed)
+            if len(found) == 2:
+                missed = np.concatenate([missed, unmet(self.cuts, chosen)[:4096]])
+            rows = weights(missed, cover.width).astype(np.int32)
+            need = NEED - rows[:, chosen].sum(axis=1, keepdims=True, dtype=np.int32)
+            while (short := need[:, 0] > 0).any():
+                checkpoint()
+                rows, need = rows[short], need[short]
+                useful = np.minimum(rows, need) * ~chosen
+                # A cut with few ways to meet it counts for more.
+                value = (useful / useful.sum(axis=1, keepdims=True)).sum(axis=0)
+                attribute = np.argmax(value / cover.costs)
+                chosen[attribute] = True
+                need = need - rows[:, [attribute]]
+        self.learn(*found)
+        self.offer(chosen)
+        return np.concatenate(found)
+
+
+def reduct_within(cover: Cover, sufficient: Mask, known: Cuts) -> Mask:
+    return pruned(cover, np.flatnonzero(sufficient & ~cover.kept).tolist(), known)

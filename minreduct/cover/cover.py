@@ -1,0 +1,70 @@
+"""A covering problem: an oracle, and the user's terms."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minreduct.bits import Mask
+from minreduct.cover.cuts import Cuts, tidied, within
+from minreduct.cover.oracle import Oracle
+
+_LARGEST_TOTAL = 1 << 50
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """Find the cheapest sufficient candidate that holds `kept` and lies within `allowed`."""
+
+    oracle: Oracle
+    kept: Mask
+    allowed: Mask
+    costs: NDArray[np.int64]
+
+    @classmethod
+    def plain(cls, oracle: Oracle, costs: NDArray[np.int64]) -> "Cover":
+        nothing = np.zeros(oracle.width, np.bool_)
+        return cls(oracle, nothing, ~nothing, costs)
+
+    @property
+    def width(self) -> int:
+        return self.oracle.width
+
+    @cached_property
+    def free(self) -> Mask:
+        """The attributes that are open to choice."""
+        return self.allowed & ~self.kept
+
+    @cached_property
+    def cheapest(self) -> int:
+        return int(self.costs[self.free].min()) if self.free.any() else 1
+
+    def cost(self, chosen: Mask) -> int:
+        return int(self.costs[chosen].sum())
+
+    def missed(self, chosen: Mask) -> Cuts:
+        cuts = self.oracle.missed(chosen)
+        return tidied(within(cuts, self.allowed)) if len(cuts) else cuts
+
+    def checked(self, answer: Mask) -> Mask:
+        """An answer that was worked out from sets, once the oracle itself has accepted it."""
+        if not self.oracle.sufficient(answer):
+            raise RuntimeError("An answer failed its final check. This is a bug in minreduct.")
+        return answer
+
+
+def whole_costs(costs: list[float]) -> tuple[NDArray[np.int64], Fraction]:
+    """Costs as whole multiples of one unit, and that unit, so that bounds are exact.
+
+    A cost means the decimal that it prints as: 0.1 + 0.2 ties with 0.3. Where that needs more
+    digits than a float's sum has, costs are rounded to one part in 10^15 of their total.
+    """
+    exact = {cost: Fraction(str(cost)) for cost in set(costs)}
+    scale = math.lcm(*(cost.denominator for cost in exact.values()))
+    unit = Fraction(math.gcd(*(int(cost * scale) for cost in exact.values())) or 1, scale)
+    unit = max(unit, Fraction(sum(costs)) / _LARGEST_TOTAL)
+    whole = {cost: max(1, round(value / unit)) for cost, value in exact.items()}
+    return np.array([whole[cost] for cost in costs], np.int64), unit

@@ -1,0 +1,95 @@
+"""Our own exact solver: rule out one budget after another, while a local search shortens the
+answer. It suits the dense sets and small optima that tables give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import call
+from typing import Any
+
+import numpy as np
+
+from minreduct.bits import Mask, Words, unpack
+from minreduct.cover.bounds import Bounds
+from minreduct.cover.branching import CHOSEN, descend
+from minreduct.cover.cover import Cover
+from minreduct.cover.cuts import Cuts, tidied
+from minreduct.cover.local_search import LocalSearch
+from minreduct.cover.subtrees import Rounds, root
+from minreduct.runtime import checkpoint, spread
+
+_WORTH_A_LOCAL_SEARCH = 8_000_000
+
+
+@dataclass(frozen=True)
+class Findings:
+    nodes: Words
+    """Still to be searched."""
+    cuts: Cuts
+    """Newly learned."""
+    sufficient: list[Mask]
+
+
+def explore(
+    cover: Cover, cuts: Cuts, budget: int, nodes: Words, steps: int, every: bool = False
+) -> Findings:
+    """Search a stack for a while, putting to the oracle each candidate that meets the cuts.
+
+    It ends at the first sufficient candidate, unless `every` one is wanted.
+    """
+    known, sufficient = len(cuts), []
+    while len(nodes) and steps > 0:
+        checkpoint()
+        nodes, found, steps = descend(cuts, cover.costs, budget, nodes, steps)
+        if not found:
+            break
+        steps -= cover.oracle.effort
+        candidate = unpack(nodes[-1, CHOSEN], cover.width)
+        if len(missed := cover.missed(candidate)):
+            cuts = np.concatenate([cuts, missed])
+            continue
+        sufficient.append(candidate)
+        nodes = nodes[:-1]
+        if not every:
+            break
+    return Findings(nodes, cuts[known:], sufficient)
+
+
+Searcher = Callable[[Cuts, int, list[Words], int, Callable[[], None] | None], list[Findings]]
+"""Explores stacks, given (cuts, budget, stacks, steps), and does one more job meanwhile."""
+
+
+def on_threads(cover: Cover) -> Searcher:
+    def search(
+        cuts: Cuts, budget: int, stacks: list[Words], steps: int, job: Callable[[], None] | None
+    ) -> list[Findings]:
+        jobs: list[Any] = [partial(explore, cover, cuts, budget, stack, steps) for stack in stacks]
+        results: list[Any] = spread(call, [job, *jobs] if job else jobs)
+        return results[-len(jobs) :]
+
+    return search
+
+
+def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_threads) -> None:
+    cover, rounds = bounds.cover, Rounds()
+    search, local = searcher(cover), LocalSearch(bounds)
+    stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
+    while not bounds.closed:
+        budget = int(min(bounds.lower + stride, bounds.upper)) - 1
+        bounds.cuts = tidied(bounds.cuts)
+        nodes = root(bounds.forced(), cover.allowed)
+        while len(nodes) and budget < bounds.upper:
+            stacks, steps = rounds.deal(nodes)
+            job = None
+            if rounds.steps >= _WORTH_A_LOCAL_SEARCH:
+                # The further apart the bounds, the less likely a proof and the more it matters.
+                share = 1 if bounds.upper - bounds.lower > 2 * stride else 3
+                job = partial(local.run, steps * len(stacks) // share)
+            findings = search(bounds.cuts, budget, stacks, steps, job)
+            bounds.learn(*local.news(), *(found.cuts for found in findings))
+            nodes = rounds.collect([found.nodes for found in findings])
+            for found in findings:
+                for candidate in found.sufficient:
+                    bounds.offer(candidate)
+        if budget < bounds.upper:
+            bounds.prove(budget + 1)

@@ -1,0 +1,80 @@
+"""What a solver may ask about a problem."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from minreduct.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
+from minreduct.cover.cuts import CUTS_PER_ANSWER, Cuts, unmet
+
+Measure = Callable[[Indices], Array]
+"""Scores some attributes; more is better."""
+
+
+class Oracle(ABC):
+    """Judges candidates, which are masks over `width` attributes. Oracles are picklable."""
+
+    width: int
+    effort: int
+    """About how many nanoseconds one verdict takes. Work is rationed by this figure and never
+    by the clock, so that every run takes the same path."""
+    monotone = True
+    """Every superset of a sufficient candidate is sufficient."""
+    weighted = False
+    """Its cuts are weighted rows rather than sets."""
+    listing_effort: float = np.inf
+    """About how many nanoseconds `collection` takes; infinite if it has no direct way."""
+
+    def sufficient(self, chosen: Mask) -> bool:
+        return len(self.missed(chosen)) == 0
+
+    @abstractmethod
+    def missed(self, chosen: Mask) -> Cuts:
+        """Some cuts that the candidate fails, the strongest first; none if it is sufficient."""
+
+    def missed_sets(self, chosen: Mask) -> Words:
+        """As `missed`, but always in the form of sets."""
+        return self.missed(chosen)
+
+    def collection(self) -> Words:
+        """All minimal sets, smallest first. Only asked when `listing_effort` is finite."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def gains(self, chosen: Mask) -> Sequence[Measure]:
+        """What adding an attribute would gain: the main measure, then those that break ties."""
+
+    @abstractmethod
+    def ranking(self) -> Indices:
+        """The attributes, the most discerning on its own first."""
+
+    @abstractmethod
+    def helps(self, chosen: Mask, attribute: int) -> bool:
+        """Whether the attribute does any of the work that the candidate leaves undone."""
+
+
+class Listed(Oracle):
+    """The oracle of a minimal collection that is known in full."""
+
+    listing_effort = 0
+
+    def __init__(self, sets: Words, width: int) -> None:
+        self.sets = sets
+        self.width = width
+        self.effort = 20_000 + 4 * sets.size
+
+    def missed(self, chosen: Mask) -> Cuts:
+        return unmet(self.sets, chosen)[:CUTS_PER_ANSWER]
+
+    def collection(self) -> Words:
+        return self.sets
+
+    def gains(self, chosen: Mask) -> Sequence[Measure]:
+        return [unpack(unmet(self.sets, chosen), self.width).sum(axis=0).take]
+
+    def ranking(self) -> Indices:
+        return np.argsort(-unpack(self.sets, self.width).sum(axis=0), kind="stable")
+
+    def helps(self, chosen: Mask, attribute: int) -> bool:
+        return bool((unmet(self.sets, chosen) & pack(mask_of(attribute, self.width))).any())
