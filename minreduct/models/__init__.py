@@ -1,0 +1,22 @@
+"""The models: each says when an attribute tells one row from another."""
+
+from minreduct.models.auto import MODELS, choose_model, named_model
+from minreduct.models.classical import Classical
+from minreduct.models.dominance import Dominance
+from minreduct.models.incomplete import Incomplete
+from minreduct.models.interval import Interval
+from minreduct.models.model import Model
+from minreduct.models.neighborhood import METRICS, Neighborhood
+
+__all__ = [
+    "METRICS",
+    "MODELS",
+    "Classical",
+    "Dominance",
+    "Incomplete",
+    "Interval",
+    "Model",
+    "Neighborhood",
+    "choose_model",
+    "named_model",
+]

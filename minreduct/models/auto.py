@@ -1,0 +1,70 @@
+"""Choosing a model for someone who has not read the papers."""
+
+import numpy as np
+
+from minreduct.errors import MinreductError
+from minreduct.models.classical import Classical
+from minreduct.models.dominance import Dominance
+from minreduct.models.incomplete import Incomplete
+from minreduct.models.interval import Interval
+from minreduct.models.model import Model
+from minreduct.models.neighborhood import Neighborhood
+from minreduct.names import one_of
+from minreduct.table import Column, Kind, Table
+
+MODELS: dict[str, type[Model]] = {
+    model.__name__.lower(): model
+    for model in (Classical, Incomplete, Dominance, Interval, Neighborhood)
+}
+_MOST_SYMBOLS = 20
+_MOST_CLASSES = 50
+
+
+def named_model(model: Model | str) -> Model | None:
+    """The model that a user gave, or None for "auto"."""
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, type) and issubclass(model, Model):
+        return model()
+    name = one_of(str(model).lower(), ["auto", *MODELS], "model")
+    return None if name == "auto" else MODELS[name]()
+
+
+def choose_model(table: Table) -> tuple[Model, str]:
+    """The first model that fits, and why."""
+    columns, target = table.columns, table.target
+    if target is not None and _is_measure(target) and len(target.levels) > _MOST_CLASSES:
+        raise MinreductError(
+            f"The decision {target.name!r} is a number with {len(target.levels):,} distinct "
+            "values, and reducts keep classes apart. Bin it (--bins N, or table.bin(n)), choose "
+            "another decision, or name a model to take each value as a class."
+        )
+    if any(column.preference for column in columns):
+        return Dominance(), "the file declares gain or cost criteria"
+    if _is_ranked(table):
+        return Dominance(), "the decision and the labels have declared orders"
+    for column in columns:
+        if column.kind is Kind.INTERVAL:
+            return Interval(), f"{column.name} holds intervals"
+    for column in filter(_is_measure, columns if target is not None else ()):
+        if len(column.levels) > _MOST_SYMBOLS:
+            return Neighborhood("auto"), f"{column.name} has over {_MOST_SYMBOLS} distinct numbers"
+        if column.levels.dtype.kind in "fO" and np.any(column.levels % 1):
+            return Neighborhood("auto"), f"{column.name} has fractions"
+    for column in columns:
+        if column.has_gaps:
+            return Incomplete(), f"{column.name} has missing cells"
+    return Classical(), "the values are symbols, and none is missing"
+
+
+def _is_measure(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and not column.nominal and column.order is None
+
+
+def _is_ranked(table: Table) -> bool:
+    """Some attribute has a declared order, and no column would need one."""
+    if table.target is None or not any(column.order for column in table.columns):
+        return False
+    return table.target.order is not None and all(
+        column.order or column.nominal or column.kind is Kind.NUMBER for column in table.columns
+    )

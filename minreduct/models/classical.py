@@ -1,0 +1,17 @@
+"""Pawlak's indiscernibility."""
+
+from dataclasses import dataclass
+
+from minreduct.models.model import Model
+from minreduct.relations.objects import Objects
+from minreduct.relations.partition import Partition
+from minreduct.relations.relation import Relation
+from minreduct.table import Table
+
+
+@dataclass(frozen=True)
+class Classical(Model):
+    """An attribute tells two rows apart when their values differ. A gap is one more value."""
+
+    def relation(self, table: Table, objects: Objects) -> Relation:
+        return Partition(objects)

@@ -1,0 +1,96 @@
+"""Greco, Matarazzo and Słowiński's dominance relation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from minreduct.bits import Indices
+from minreduct.errors import MinreductError
+from minreduct.models.model import Model, column_names
+from minreduct.names import Name, as_tuple, listing
+from minreduct.relations.boxes import Boxes
+from minreduct.relations.geometry import Axis, Geometry
+from minreduct.relations.objects import Objects
+from minreduct.relations.relation import Relation
+from minreduct.table import MISSING, Column, Kind, Table
+
+
+@dataclass(frozen=True)
+class Dominance(Model):
+    """An attribute tells x from y when x is strictly better. A gap tells nothing apart.
+
+    Larger numbers are better, unless the column is in `decreasing`. `orders` maps a column, the
+    decision too, to its labels from worst to best. A `nominal` column tells rows apart when they
+    differ.
+    """
+
+    orders: Mapping[Any, Sequence[Any]] = field(default_factory=dict)
+    decreasing: Iterable[Name] = ()
+    nominal: Iterable[Name] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.orders, Mapping):
+            raise MinreductError("orders must map each column to its labels, from worst to best.")
+        orders = {name: as_tuple(order) for name, order in self.orders.items()}
+        object.__setattr__(self, "orders", orders)
+        object.__setattr__(self, "decreasing", as_tuple(self.decreasing))
+        object.__setattr__(self, "nominal", as_tuple(self.nominal))
+
+    def fitted(self, table: Table) -> "Dominance":
+        orders = dict(zip(column_names(self.orders, table), self.orders.values(), strict=True))
+        decreasing = column_names(self.decreasing, table)
+        nominal = column_names(self.nominal, table)
+        if both := [name for name in nominal if name in orders or name in decreasing]:
+            raise MinreductError(f"{listing(both)} cannot be both nominal and ordered.")
+        if table.target is not None and table.decision in nominal:
+            raise MinreductError("Dominance needs an ordered decision; it cannot be nominal.")
+        return Dominance(orders, decreasing, nominal)
+
+    def class_ranks(self, table: Table) -> Indices | None:
+        return None if table.target is None else self.ranks(table.target)
+
+    def relation(self, table: Table, objects: Objects) -> Relation:
+        axes = []
+        for column in table.columns:
+            if self.is_nominal(column):
+                axes.append([Axis.labels(len(column.levels))])
+            else:
+                ranks = self.ranks(column)
+                axes.append([Axis(ranks, ranks, one_sided=True)])
+        return Boxes(objects, Geometry.of(objects, axes)._replace(symmetric=False))
+
+    def is_nominal(self, column: Column) -> bool:
+        ordered = column.name in self.orders or column.name in self.decreasing
+        return column.name in self.nominal or (column.nominal and not ordered)
+
+    def ranks(self, column: Column) -> Indices:
+        """The rank of each of a column's levels, from 0 for the worst."""
+        order = self.orders.get(column.name, column.order)
+        if order is not None:
+            ranks = _ranks_in(order, column)
+        elif column.kind is Kind.NUMBER or len(column.levels) < 2:
+            ranks = np.arange(len(column.levels))
+        else:
+            labels = listing(column.text(code) for code in range(len(column.levels)))
+            raise MinreductError(
+                f"Column {column.name!r} has labels with no order ({labels}). Give them from "
+                f"worst to best, with orders={{{column.name!r}: [...]}} or --order; or, unless it "
+                "is the decision, name it as nominal."
+            )
+        declared_cost = column.preference == "cost" and column.name not in self.orders
+        return len(ranks) - 1 - ranks if declared_cost or column.name in self.decreasing else ranks
+
+
+def _ranks_in(order: Sequence[Any], column: Column) -> Indices:
+    codes = column.codes_of(order)
+    codes = codes[codes != MISSING]
+    times = np.bincount(codes, minlength=len(column.levels))
+    for wrong, fault in (times == 0, "leaves out"), (times > 1, "repeats"):
+        if wrong.any():
+            labels = listing(repr(column.text(code)) for code in np.flatnonzero(wrong).tolist())
+            raise MinreductError(
+                f"The order of {column.name!r} {fault} {labels}. List each label once."
+            )
+    return np.argsort(codes)

@@ -1,0 +1,22 @@
+"""Kryszkiewicz's tolerance relation."""
+
+from dataclasses import dataclass
+
+from minreduct.models.model import Model
+from minreduct.relations.boxes import Boxes
+from minreduct.relations.geometry import Axis, Geometry
+from minreduct.relations.objects import Objects
+from minreduct.relations.partition import Partition
+from minreduct.relations.relation import Relation
+from minreduct.table import Table
+
+
+@dataclass(frozen=True)
+class Incomplete(Model):
+    """An attribute tells two rows apart when both values are known and differ."""
+
+    def relation(self, table: Table, objects: Objects) -> Relation:
+        if not any(column.has_gaps for column in table.columns):
+            return Partition(objects)
+        axes = [[Axis.labels(len(column.levels))] for column in table.columns]
+        return Boxes(objects, Geometry.of(objects, axes))

@@ -1,0 +1,52 @@
+"""The Jaccard tolerance relation on intervals."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from minreduct.errors import MinreductError
+from minreduct.models.model import TOLERANCE, Model
+from minreduct.relations.boxes import Boxes
+from minreduct.relations.geometry import Axis, Geometry
+from minreduct.relations.objects import Objects
+from minreduct.relations.relation import Relation
+from minreduct.table import Column, Kind, Table
+
+
+@dataclass(frozen=True)
+class Interval(Model):
+    """An attribute tells two rows apart when their intervals' similarity is below `alpha`.
+
+    Similarity is the length of the overlap over that of the hull. A number is a point, text
+    compares by equality, and a gap tells nothing apart.
+    """
+
+    alpha: float = 0.3
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.alpha, Real) and 0 <= self.alpha <= 1):
+            raise MinreductError(f"alpha must be a number from 0 to 1, not {self.alpha!r}.")
+
+    def settings(self) -> dict[str, object]:
+        return {"alpha": self.alpha}
+
+    def relation(self, table: Table, objects: Objects) -> Relation:
+        return Boxes(objects, Geometry.of(objects, [self._axes(c) for c in table.columns]))
+
+    def _axes(self, column: Column) -> list[Axis]:
+        """`overlap >= a * hull` holds exactly when two spans meet on each of two axes.
+
+        Expanding the minima and maxima in it gives four inequalities. Two say that the spans
+        [a * length, length] meet, and two that the spans [lo + a * hi, hi + a * lo] do.
+        """
+        alpha = np.longdouble(self.alpha) - TOLERANCE
+        if alpha <= 0 and column.kind is not Kind.TEXT:
+            return [Axis.blind(len(column.levels))]
+        if column.kind is not Kind.INTERVAL or len(column.levels) == 0:
+            return [Axis.labels(len(column.levels))]
+        lo, hi = (column.levels.astype(np.longdouble) - column.levels.min()).T
+        return [
+            Axis.ranked(lo + alpha * hi, hi + alpha * lo),
+            Axis.ranked(alpha * (hi - lo), hi - lo),
+        ]

@@ -1,0 +1,145 @@
+"""Hu, Yu, Liu and Wu's neighborhood relation, and its two refinements."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from minreduct.bits import Array, Indices, Mask
+from minreduct.errors import MinreductError
+from minreduct.models.model import TOLERANCE, Model, column_names
+from minreduct.models.pseudo_labels import Clusters
+from minreduct.models.radius import automatic_radius
+from minreduct.names import Name, as_tuple, one_of
+from minreduct.relations.boxes import Boxes
+from minreduct.relations.geometry import WIDEST, Axis, Geometry
+from minreduct.relations.objects import Objects
+from minreduct.relations.refined import Refined
+from minreduct.relations.relation import Relation
+from minreduct.table import Column, Kind, Table
+
+METRICS = {"euclidean": 2, "manhattan": 1, "chebyshev": WIDEST}
+
+
+@dataclass(frozen=True)
+class Neighborhood(Model):
+    """Attributes tell two rows apart when the distance over them is more than `radius`.
+
+    Numbers are scaled to [0, 1] by their range, unless `scale` is off. Text and `nominal` columns
+    add 0 or 1, and a gap adds 0. With `pseudo_labels` (`"kmeans"`, or one label for each row),
+    neighbours must also share a label. With `cooccurrence` (True, or a Jaccard distance), their
+    neighborhoods must also be alike.
+    """
+
+    radius: float | Literal["auto"] = 0.15
+    metric: str = "euclidean"
+    nominal: Iterable[Name] = ()
+    scale: bool = True
+    pseudo_labels: Any = None
+    cooccurrence: bool | float = False
+
+    steady = False  # a new row can change a column's range
+
+    def __post_init__(self) -> None:
+        if self.radius != "auto" and not _within(self.radius, 0, 1e150):
+            raise MinreductError(
+                f"radius must be a number from 0 up, or 'auto', not {self.radius!r}."
+            )
+        one_of(self.metric, list(METRICS), "metric")
+        if not _within(self.cooccurrence, 0, 1):
+            raise MinreductError(
+                f"cooccurrence must be True, False or from 0 to 1, not {self.cooccurrence!r}."
+            )
+        if isinstance(self.pseudo_labels, str):
+            one_of(self.pseudo_labels, ["kmeans"], "kind of pseudo-label")
+        elif self.pseudo_labels is not None:
+            object.__setattr__(self, "pseudo_labels", as_tuple(self.pseudo_labels))
+        object.__setattr__(self, "nominal", as_tuple(self.nominal))
+
+    @property
+    def monotone(self) -> bool:
+        return self.pseudo_labels is None and self.cooccurrence is False
+
+    def settings(self) -> dict[str, object]:
+        settings: dict[str, object] = {"radius": self.radius, "metric": self.metric}
+        if not self.scale:
+            settings["scale"] = False
+        if self.pseudo_labels is not None:
+            settings["pseudo_labels"] = "kmeans" if self.pseudo_labels == "kmeans" else "given"
+        if self.cooccurrence is not False:
+            settings["cooccurrence"] = self.cooccurrence
+        return settings
+
+    def fitted(self, table: Table) -> "Neighborhood":
+        model = replace(self, nominal=column_names(self.nominal, table))
+        if self.radius != "auto":
+            return model
+        if table.target is None:
+            raise MinreductError("radius='auto' needs a decision. Give the radius as a number.")
+        axes = [[model._distance_axis(column)] for column in table.columns]
+        return replace(model, radius=automatic_radius(table, axes, METRICS[self.metric]))
+
+    def relation(self, table: Table, objects: Objects) -> Relation:
+        reach = float(self.radius) + TOLERANCE
+        if self.metric == "chebyshev":
+            axes = [[self._window_axis(column, reach)] for column in table.columns]
+            plain = Boxes(objects, Geometry.of(objects, axes))
+        else:
+            axes = [[self._distance_axis(column)] for column in table.columns]
+            plain = Boxes(objects, Geometry.of(objects, axes, METRICS[self.metric], reach), True)
+        return plain if self.monotone else Refined(plain, self._labels(table), self.cooccurrence)
+
+    def positions(self, column: Column) -> Array | None:
+        """Where each level lies on the column's scale, or None if the levels are labels."""
+        if column.kind is Kind.TEXT or column.nominal or column.name in self.nominal:
+            return None
+        if column.kind is Kind.INTERVAL:
+            raise MinreductError(
+                f"Column {column.name!r} holds intervals, which have no distance. "
+                "Use the interval model, or name the column as nominal."
+            )
+        if len(column.levels) < 2:
+            return np.zeros(len(column.levels))
+        # The wide type keeps long whole numbers apart, and the range of huge ones finite.
+        levels = column.levels
+        wide = (levels.view(np.int64) if levels.dtype.kind in "mM" else levels).astype(
+            np.longdouble
+        )
+        offsets = wide - wide[0]
+        return (offsets / (offsets[-1] or 1) if self.scale else offsets).astype(np.float64)
+
+    def _distance_axis(self, column: Column) -> Axis:
+        points = self.positions(column)
+        if points is None:
+            return Axis.labels(len(column.levels))
+        return Axis(points, points, cap=1e151)
+
+    def _window_axis(self, column: Column, reach: float) -> Axis:
+        points = self.positions(column)
+        if points is None:
+            return (Axis.labels if reach < 1 else Axis.blind)(len(column.levels))
+        return Axis.ranked(points, points + np.longdouble(reach))
+
+    def _labels(self, table: Table) -> Any:
+        if self.pseudo_labels is None:
+            return None
+        if self.pseudo_labels == "kmeans":
+            return Clusters(table, [self.positions(column) for column in table.columns])
+        if len(self.pseudo_labels) != len(table):
+            raise MinreductError(
+                f"There are {len(self.pseudo_labels):,} pseudo-labels for {len(table):,} rows. "
+                "Give one for each row that has a decision."
+            )
+        return partial(_given, pd.factorize(pd.Series(self.pseudo_labels))[0])
+
+
+def _given(labels: Indices, chosen: Mask) -> Indices:
+    return labels
+
+
+def _within(value: object, least: float, most: float) -> bool:
+    return isinstance(value, Real) and least <= float(value) <= most

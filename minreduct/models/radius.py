@@ -1,0 +1,48 @@
+"""A neighborhood radius that suits a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minreduct.relations.box_tree import build_tree
+from minreduct.relations.criteria import Decisions
+from minreduct.relations.geometry import WIDEST, Axis, Geometry
+from minreduct.relations.objects import Objects
+from minreduct.relations.probe import Probe
+from minreduct.relations.relation import NOBODY
+from minreduct.table import Table
+
+SMALLEST, LARGEST = 0.01, 0.15
+_PERCENTILE = 10
+_GAPS_AT_ONCE = 1 << 20
+
+
+def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -> float:
+    """Half the 10th percentile of the rows' distances to the nearest row of another class.
+
+    Nine rows in ten then lie in the positive region with room to spare.
+    """
+    assert table.target is not None
+    objects, classes = Objects(table.columns, len(table)), len(table.target.levels)
+    decisions = Decisions(objects, table.target.codes.astype(np.intp), classes, False, False)
+    geometry = Geometry.of(objects, axes, power, 2 * LARGEST)
+    tree = build_tree(geometry, np.arange(len(axes)), np.arange(len(objects)), decisions.up)
+    distances = np.full(len(objects), 1e6)
+    needed = (len(table) - 1) * _PERCENTILE // 100 + 1
+    # Only the nearest tenth matters, so the search widens only until that is in hand.
+    far = tree.members
+    for limit in 2 * SMALLEST, 0.08, 2 * LARGEST, 1e6:
+        within = geometry._replace(threshold=limit ** (power or 1))
+        nearest = Probe(within, tree, decisions.not_up, False).nearest(far)
+        xs, ys, far = far[nearest != NOBODY], nearest[nearest != NOBODY], far[nearest == NOBODY]
+        step = 1 + _GAPS_AT_ONCE // len(axes)
+        for start in range(0, len(xs), step):
+            part = slice(start, start + step)
+            gaps = geometry.gaps(xs[part], ys[part], len(axes))
+            total = gaps.max(axis=1) if power == WIDEST else gaps.sum(axis=1) ** (1 / power)
+            distances[xs[part]] = total
+        found = len(table) - objects.counts[far].sum()
+        if found > needed or (limit == 2 * LARGEST and found < needed):
+            break
+    percentile = np.percentile(distances[objects.of_row], _PERCENTILE)
+    return float(np.clip(percentile / 2, SMALLEST, LARGEST))

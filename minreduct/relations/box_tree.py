@@ -1,0 +1,181 @@
+"""A tree of bounding boxes, to find an object's neighbours without trying every other object."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minreduct.bits import Array, Indices, Words
+from minreduct.compiled import ALL, ZERO, inline, kernel
+from minreduct.relations.geometry import Geometry, widened
+
+LEAF = 32
+START, END, FIRST_CHILD, CHILDREN = range(4)
+OUTER_LO, OUTER_HI, INNER_LO, INNER_HI = range(4)
+ANY, EVERY = range(2)
+_SAMPLE = 16
+
+
+class BoxTree(NamedTuple):
+    axes: Indices
+    members: Indices
+    """The objects, in the order of the leaves; `lo`, `hi` and `marks` follow it."""
+    lo: Array
+    hi: Array
+    marks: Words
+    nodes: Array
+    boxes: Array
+    """For each node: the box around all its spans, and the bounds that all of them pass."""
+    node_marks: Words
+
+
+def build_tree(
+    geometry: Geometry, axes: Indices, members: Indices, marks: Words,
+    groups: Array | None = None, flat: bool = False,
+) -> BoxTree:  # fmt: skip
+    """`groups` are parted first. A `flat` tree is one leaf: for a few questions, that is faster."""
+    if groups is None:
+        members, groups = members.copy(), np.zeros(len(members), np.int32)
+    else:
+        order = np.argsort(groups[members], kind="stable")
+        members, groups = members[order], groups[members][order]
+    nodes = np.empty((2 * len(members) + 1, 5), np.int32)
+    sample = np.empty(_SAMPLE, geometry.lo.dtype)
+    leaf = len(members) if flat else LEAF
+    nodes = nodes[
+        : _split(geometry, axes, members, groups, leaf, nodes, sample, np.ones(len(axes)))
+    ]
+    # A leaf is read `LEAF` members at a time, so the spans run on past the last one.
+    lo, hi = np.zeros((2, len(axes), len(members) + LEAF), geometry.lo.dtype)
+    tree = BoxTree(
+        axes, members, lo, hi, marks.take(members, axis=0), nodes,
+        np.empty((len(nodes), 4, len(axes)), geometry.lo.dtype),
+        np.empty((len(nodes), 2, marks.shape[1]), np.uint64),
+    )  # fmt: skip
+    _enclose(geometry, tree)
+    return tree
+
+
+@inline
+def _divide(members: Array, keys: Array, pivot: float) -> np.int64:
+    """Move the members whose key is at most the pivot to the front, and count them."""
+    front = np.uint64(0)
+    for place in range(len(members)):
+        member = members[place]
+        members[place], members[front] = members[front], member
+        front += np.uint64(keys[np.uint64(member)] <= pivot)
+    return np.int64(front)
+
+
+@inline
+def _best_axis(geometry: Geometry, axes: Array, members: Array, ranges: Array, cleared: int) -> int:
+    """The axis that sets a sample furthest apart, or -1. Gaps in the data count against one."""
+    best, best_score, stride = -1, 0.0, len(members) // _SAMPLE
+    for place in range(len(axes)):
+        axis = axes[place]
+        lo, hi = geometry.lo[axis], geometry.hi[axis]
+        told = spread = 0.0
+        missing = 0
+        for pair in range(_SAMPLE // 2):
+            x, y = members[pair * stride], members[(pair + _SAMPLE // 2) * stride]
+            if lo[x] == -np.inf or lo[y] == -np.inf:
+                missing += lo[x] != lo[y]
+            else:
+                between = widened(
+                    0.0, lo[x], hi[x], lo[y], hi[y], geometry.cap[axis], geometry.power
+                )
+                told += min(between / geometry.threshold, 1.0)
+                spread += abs(lo[x] - lo[y])
+        ranges[place] = max(ranges[place], spread)
+        if geometry.up[axis] != geometry.down[axis]:
+            told = 0.0
+        score = (told + 4 * spread / ranges[place]) / (1 + missing) + 0.001 * missing
+        score *= 4 if axis == cleared else 1
+        if score > best_score:
+            best, best_score = axis, score
+    return best
+
+
+@inline
+def _pivot(keys: Array, members: Array, sample: Array) -> float:
+    """About the median of the known keys, but below the largest if they differ."""
+    count, stride = 0, len(members) // _SAMPLE
+    for place in range(_SAMPLE):
+        key, slot = keys[members[place * stride]], count
+        if key != -np.inf:
+            while slot and sample[slot - 1] > key:
+                sample[slot] = sample[slot - 1]
+                slot -= 1
+            sample[slot] = key
+            count += 1
+    middle = (count - 1) // 2
+    while middle and sample[middle] == sample[count - 1]:
+        middle -= 1
+    return sample[middle]
+
+
+@kernel
+def _split(
+    geometry: Geometry, axes: Array, members: Array, groups: Array, leaf: int, nodes: Array,
+    sample: Array, ranges: Array,
+) -> int:  # fmt: skip
+    """Reorder the members into a tree. A node's fifth entry is the axis just cleared of gaps."""
+    nodes[0, START], nodes[0, END], nodes[0, 4] = 0, len(members), -1
+    node, count = 0, 1
+    while node < count:
+        start, end, cleared = nodes[node, START], nodes[node, END], nodes[node, 4]
+        nodes[node, FIRST_CHILD] = count
+        if end - start > leaf:
+            own, known, middle = members[start:end], np.int64(start), (start + end) // 2
+            axis = _best_axis(geometry, axes, own, ranges, cleared)
+            if groups[start] != groups[end - 1]:
+                step = 1 if groups[middle] != groups[end - 1] else -1
+                while groups[middle] == groups[middle - 1]:
+                    middle += step
+            elif axis >= 0:
+                keys = geometry.lo[axis]
+                middle = start + _divide(own, keys, _pivot(keys, own, sample))
+                known += _divide(members[start:middle], keys, -np.inf)
+                cleared = axis if known > start or axis == cleared else -1
+            for first, last in ((np.int64(start), known), (known, middle), (middle, np.int64(end))):
+                if first < last:
+                    nodes[count, START], nodes[count, END], nodes[count, 4] = first, last, cleared
+                    count += 1
+        nodes[node, CHILDREN] = count - nodes[node, FIRST_CHILD]
+        node += 1
+    return count
+
+
+@kernel
+def _enclose(geometry: Geometry, tree: BoxTree) -> None:
+    """Copy the spans into the tree's order, and bound each node, from the leaves up."""
+    for place in range(len(tree.axes)):
+        lo, hi = geometry.lo[tree.axes[place]], geometry.hi[tree.axes[place]]
+        for slot in range(len(tree.members)):
+            member = np.uint64(tree.members[slot])
+            tree.lo[place, slot], tree.hi[place, slot] = lo[member], hi[member]
+    for node in range(len(tree.nodes) - 1, -1, -1):
+        start, end = tree.nodes[node, START], tree.nodes[node, END]
+        first, children = tree.nodes[node, FIRST_CHILD], tree.nodes[node, CHILDREN]
+        box, boxes = tree.boxes[node], tree.boxes
+        for place in range(len(tree.axes)):
+            outer_lo = inner_hi = np.inf
+            outer_hi = inner_lo = -np.inf
+            for child in range(first, first + children):
+                outer_lo = min(outer_lo, boxes[child, OUTER_LO, place])
+                outer_hi = max(outer_hi, boxes[child, OUTER_HI, place])
+                inner_lo = max(inner_lo, boxes[child, INNER_LO, place])
+                inner_hi = min(inner_hi, boxes[child, INNER_HI, place])
+            lo, hi = tree.lo[place, start:end], tree.hi[place, start:end]
+            for slot in range(0 if children else end - start):
+                outer_lo, inner_lo = min(outer_lo, lo[slot]), max(inner_lo, lo[slot])
+                outer_hi, inner_hi = max(outer_hi, hi[slot]), min(inner_hi, hi[slot])
+            box[OUTER_LO, place], box[OUTER_HI, place] = outer_lo, outer_hi
+            box[INNER_LO, place], box[INNER_HI, place] = inner_lo, inner_hi
+        for word in range(tree.marks.shape[1]):
+            some, every = ZERO, ALL
+            for child in range(first, first + children):
+                some |= tree.node_marks[child, ANY, word]
+                every &= tree.node_marks[child, EVERY, word]
+            for slot in range(start, start if children else end):
+                some, every = some | tree.marks[slot, word], every & tree.marks[slot, word]
+            tree.node_marks[node, ANY, word], tree.node_marks[node, EVERY, word] = some, every

@@ -1,0 +1,140 @@
+"""The oracles of a table: a relation and a duty, as solvers see them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minreduct.bits import Array, Indices, Mask, Words, no_sets, pack, word_count
+from minreduct.cover.bounds import Bounds
+from minreduct.cover.cover import Cover
+from minreduct.cover.cuts import NEED, Cuts, weighted_rows
+from minreduct.cover.oracle import Measure, Oracle
+from minreduct.relations.duty import Duty
+from minreduct.relations.pair_sets import all_pair_sets
+from minreduct.relations.relation import NOBODY, Pairs, Relation
+from minreduct.runtime import checkpoint
+
+_MOST_GAPS = 1 << 24
+
+
+class Discernibility(Oracle):
+    """A candidate is sufficient when it leaves no required pair together.
+
+    `weights` say how much settling each object counts for in the significance heuristic.
+    """
+
+    def __init__(self, relation: Relation, duty: Duty, weights: Indices) -> None:
+        self.relation, self.duty, self.weights = relation, duty, weights
+        self.width = len(relation.objects.columns)
+        self.effort = relation.effort
+        self.weighted = relation.summed
+        if not relation.summed:
+            self.listing_effort = len(relation.objects) ** 2 * (
+                word_count(self.width) + self.width / 32
+            )
+        self.sets: Words | None = None
+        """The collection, once it has been built."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "sets": None}
+
+    def clashes(self, chosen: Mask) -> Pairs:
+        """Pairs that show the candidate to be insufficient, if it is."""
+        checkpoint()
+        return self.relation.clashes(chosen, self.duty)
+
+    def sufficient(self, chosen: Mask) -> bool:
+        return len(self.clashes(chosen)[0]) == 0
+
+    def missed(self, chosen: Mask) -> Cuts:
+        if not self.weighted:
+            return self.missed_sets(chosen)
+        gaps = self.relation.gaps(*self.clashes(chosen))
+        rows = weighted_rows(gaps / self.relation.threshold)
+        # Rounding may let the candidate pass a row. That pair's set then does the cutting.
+        passed = np.flatnonzero(rows[:, np.flatnonzero(chosen)].sum(axis=1) >= NEED)
+        if len(passed) == 0:
+            return rows
+        return np.concatenate([rows, weighted_rows(2.0 * self._beyond(chosen, gaps[passed]))])
+
+    def missed_sets(self, chosen: Mask) -> Words:
+        gaps = self.relation.gaps(*self.clashes(chosen))
+        return pack(self._beyond(chosen, gaps) if self.relation.summed else gaps > 0)
+
+    def collection(self) -> Words:
+        if self.sets is None:
+            start = Bounds(Cover.plain(self, np.ones(self.width, np.int64)))
+            start.complete(start.cover.kept)
+            self.sets = all_pair_sets(self.relation.geometry, self.duty, self.width, start.cuts)
+        return self.sets
+
+    def gains(self, chosen: Mask) -> Sequence[Measure]:
+        return self.relation.gains(chosen, self.duty, self.weights)
+
+    def ranking(self) -> Indices:
+        return self.relation.ranking()
+
+    def helps(self, chosen: Mask, attribute: int) -> bool:
+        return self.relation.helps(chosen, self.duty, attribute)
+
+    def _beyond(self, chosen: Mask, gaps: Array) -> Mask:
+        """For each pair, what is left once the candidate has grown as far as it stays near."""
+        order = np.argsort(np.where(chosen, -1, gaps), axis=1, kind="stable")
+        too_far = np.take_along_axis(gaps, order, axis=1).cumsum(axis=1) > self.relation.threshold
+        too_far[:, -1] = (
+            True  # all attributes tell the pair apart, in whatever order they are added
+        )
+        sets = np.empty(gaps.shape, np.bool_)
+        np.put_along_axis(sets, order, too_far, axis=1)
+        return sets & ~chosen
+
+
+class Approximate(Discernibility):
+    """A candidate is sufficient when the objects that it leaves unsettled weigh at most `slack`."""
+
+    def __init__(self, relation: Relation, duty: Duty, weights: Indices, slack: int) -> None:
+        super().__init__(relation, duty, weights)
+        self.slack = slack
+        self.effort = 4 * relation.effort
+        self.weighted = False
+        self.listing_effort = np.inf
+
+    def clashes(self, chosen: Mask) -> Pairs:
+        _, xs, ys = self._lost(chosen)
+        return xs, ys
+
+    def missed_sets(self, chosen: Mask) -> Words:
+        """All attributes but an insufficient superset of the candidate, grown as far as it goes."""
+        lost, xs, ys = self._lost(chosen)
+        if len(lost) == 0:
+            return no_sets(self.width)
+        while len(lost) and len(lost) * self.width <= _MOST_GAPS:
+            grown = self._grown(chosen, self.weights[lost], self.relation.gaps(xs, ys))
+            if np.array_equal(grown, chosen):
+                break
+            chosen = grown
+            lost, xs, ys = self._lost(chosen)
+        return pack(~chosen[None])
+
+    def _lost(self, chosen: Mask) -> tuple[Indices, Indices, Indices]:
+        """The unsettled objects and a pair for each, or nothing if they are few enough."""
+        checkpoint()
+        xs, ys = self.relation.partners(chosen, self.duty)
+        lost = np.flatnonzero((xs != NOBODY) & (self.weights > 0))
+        if self.weights[lost].sum() <= self.slack:
+            lost = lost[:0]
+        return lost, xs[lost], ys[lost]
+
+    def _grown(self, chosen: Mask, weights: Indices, gaps: Array) -> Mask:
+        """Add attributes for as long as the pairs at hand prove the candidate insufficient."""
+        chosen, room = chosen.copy(), self.relation.threshold - gaps[:, chosen].sum(axis=1)
+        while True:
+            checkpoint()
+            stays = gaps <= room[:, None]
+            still_lost = np.where(chosen, -1, weights @ stays)
+            attribute = still_lost.argmax()
+            if still_lost[attribute] <= self.slack:
+                return chosen
+            chosen[attribute] = True
+            pairs = stays[:, attribute]
+            gaps, weights, room = gaps[pairs], weights[pairs], (room - gaps[:, attribute])[pairs]

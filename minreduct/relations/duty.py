@@ -1,0 +1,48 @@
+"""Which pairs of objects must stay told apart, in a form that every relation can search."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minreduct.bits import Words, nonempty
+from minreduct.relations.objects import first_alike
+
+
+@dataclass(frozen=True, eq=False)
+class Duty:
+    """x must be told from y when y bears a mark that x forbids: `marks[y] & forbidden[x]`.
+
+    Marks are bits, so a whole group of objects can be ruled out by the OR of theirs. A pair that
+    all attributes together leave together is never required; where marks alone do not rule such
+    pairs out, `sift` asks the relation to.
+    """
+
+    marks: Words
+    forbidden: Words
+    sift: bool = False
+    own_words: int | None = None
+    """How many leading words state what x asks for itself; the rest state what y asks."""
+
+    @classmethod
+    def everything(cls, count: int, sift: bool) -> "Duty":
+        ones = np.ones((count, 1), np.uint64)
+        return cls(ones, ones, sift)
+
+    def mirrored(self) -> "Duty":
+        """The same pairs, seen from y."""
+        return Duty(self.forbidden, self.marks, self.sift)
+
+    def binds(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.bool_]:
+        return nonempty(self.marks[ys] & self.forbidden[xs])
+
+    @cached_property
+    def labels(self) -> NDArray[np.int32]:
+        """Under an equivalence, a pair is required exactly when its labels differ."""
+        forbidden = np.ascontiguousarray(self.forbidden[:, : self.own_words])
+        labels = first_alike(forbidden)
+        if self.sift:  # an object that forbids its own marks differs from every other
+            alone = np.flatnonzero(nonempty(self.marks & forbidden))
+            labels[alone] = alone
+        return labels

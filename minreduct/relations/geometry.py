@@ -1,0 +1,119 @@
+"""Rows as boxes.
+
+An attribute gives each value a span on one or two axes, and a missing cell the whole axis. The gap
+between two spans is what the attribute adds to a pair's distance. Equality, tolerance, dominance,
+Jaccard similarity and the three metrics all take this one form.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minreduct.bits import Array, Indices
+from minreduct.compiled import inline
+from minreduct.relations.objects import Objects
+from minreduct.runtime import checkpoint
+
+WIDEST = 0
+
+
+class Axis(NamedTuple):
+    """A span for each of a column's levels."""
+
+    lo: Array
+    hi: Array
+    cap: float = 1.0
+    """The most that a gap counts for."""
+    one_sided: bool = False
+    """Only x lying above y makes a gap."""
+    missing: tuple[float, float] = (-np.inf, np.inf)
+
+    @classmethod
+    def labels(cls, count: int) -> "Axis":
+        """Different values are one apart."""
+        points = np.arange(count)
+        return cls(points, points)
+
+    @classmethod
+    def blind(cls, count: int) -> "Axis":
+        """No value is apart from any other."""
+        return cls(np.zeros(count), np.zeros(count))
+
+    @classmethod
+    def ranked(cls, lo: Array, hi: Array) -> "Axis":
+        """Spans that are one apart unless they meet. Only the order of their ends is kept."""
+        ranks = np.unique(np.concatenate([lo, hi]), return_inverse=True)[1]
+        return cls(ranks[: len(lo)], ranks[len(lo) :])
+
+
+class Geometry(NamedTuple):
+    """The objects' spans, `lo[axis, object]`. A distance past `threshold` tells a pair apart."""
+
+    lo: Array
+    hi: Array
+    owner: Indices
+    """The attribute of each axis."""
+    cap: Array
+    down: Array
+    """How far x's span is stretched down (nothing or without end); likewise `up`."""
+    up: Array
+    power: int
+    """1 sums the gaps, 2 sums their squares, and `WIDEST` takes the largest."""
+    threshold: float
+    symmetric: bool = True
+    """The order of a pair matters neither to the axes nor to any duty."""
+
+    @classmethod
+    def of(
+        cls,
+        objects: Objects,
+        axes: Sequence[Sequence[Axis]],
+        power: int | None = None,
+        radius: float = 0.5,
+    ) -> "Geometry":
+        """With a `power`, gaps add up as in that p-norm. Without, any gap tells a pair apart."""
+        flat = [(attribute, axis) for attribute, its in enumerate(axes) for axis in its]
+        real = np.float32 if power is None else np.float64  # ranks are exact in single precision
+        lo, hi = np.empty((2, len(flat), len(objects)), real)
+        for place, (attribute, axis) in enumerate(flat):
+            checkpoint()
+            codes = objects.codes(attribute).astype(np.intp)
+            for spans, ends, missing in zip((lo, hi), axis[:2], axis.missing, strict=True):
+                np.append(ends, missing).astype(real).take(codes, out=spans[place], mode="wrap")
+        owner = np.array([attribute for attribute, _ in flat], np.intp)
+        cap = np.array([axis.cap for _, axis in flat], real)
+        up = np.array([np.inf if axis.one_sided else 0 for _, axis in flat], real)
+        return cls(
+            lo,
+            hi,
+            owner,
+            cap,
+            np.zeros_like(up),
+            up,
+            1 if power is None else power,
+            radius ** (power or 1),
+        )
+
+    def reversed(self) -> "Geometry":
+        return self._replace(down=self.up, up=self.down)
+
+    def gaps(self, xs: Indices, ys: Indices, width: int) -> Array:
+        lo, hi = self.lo, self.hi
+        above = lo.take(xs, axis=1) - self.down[:, None] - hi.take(ys, axis=1)
+        below = lo.take(ys, axis=1) - self.up[:, None] - hi.take(xs, axis=1)
+        gaps = np.maximum(above, below, out=above).clip(0, self.cap[:, None], out=above)
+        if self.power == 2:
+            gaps *= gaps
+        if len(gaps) > width:
+            gaps = np.maximum.reduceat(gaps, np.searchsorted(self.owner, np.arange(width)))
+        return gaps.T
+
+
+@inline
+def widened(total: Any, x_lo: Any, x_hi: Any, y_lo: Any, y_hi: Any, cap: Any, power: int) -> Any:
+    """A distance, with one more axis."""
+    gap = min(max(x_lo - y_hi, y_lo - x_hi, np.float32(0)), cap)
+    if power == WIDEST:
+        return max(total, gap)
+    return total + (gap * gap if power == 2 else gap)

@@ -1,0 +1,110 @@
+"""A table's distinct rows, packed so that comparing two takes a few word operations."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minreduct.bits import Array, Indices, Mask, Words
+from minreduct.compiled import ALL, ZERO, kernel, scramble
+from minreduct.runtime import checkpoint
+from minreduct.table import Column
+
+
+class Objects:
+    """Rows that agree on every attribute are one object. Objects go in order of first row.
+
+    Attribute a is the bits `field[a]` of word `word[a]` in `packed`.
+    """
+
+    def __init__(self, columns: Sequence[Column], row_count: int, merge: bool = True) -> None:
+        self.columns = columns
+        self.word, self.shift, self.field = _layout(columns)
+        by_word = np.zeros((self.word.max(initial=0) + 1, row_count), np.uint64)
+        for column, word, shift in zip(columns, self.word, self.shift, strict=True):
+            checkpoint()
+            _deposit(np.require(column.codes, requirements=["C", "W"]), shift, by_word[word])
+        self.packed: Words = np.ascontiguousarray(by_word.T)
+        self.of_row = self.rows = np.arange(row_count)
+        if merge:
+            first = first_alike(self.packed)
+            is_first = first == self.rows
+            if not is_first.all():
+                self.rows = np.flatnonzero(is_first)
+                self.of_row = (np.cumsum(is_first) - 1)[first]
+                self.packed = self.packed.take(self.rows, axis=0)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def counts(self) -> Indices:
+        """How many rows each object stands for."""
+        return np.bincount(self.of_row, minlength=len(self))
+
+    def codes(self, attribute: int) -> NDArray[np.int32]:
+        codes = self.columns[attribute].codes
+        return codes if len(codes) == len(self) else codes.take(self.rows)
+
+    def fields(self, chosen: Mask) -> Words:
+        """The bits of each word that belong to the chosen attributes."""
+        fields = np.zeros(self.packed.shape[1], np.uint64)
+        np.add.at(fields, self.word[chosen], self.field[chosen])
+        return fields
+
+
+def first_alike(words: Words, fields: Words | None = None) -> NDArray[np.int32]:
+    """For each row of words, the first row that equals it in the given bits."""
+    if fields is None:
+        fields = np.full(words.shape[1], ALL)
+    used = np.flatnonzero(fields)
+    bits = (3 * len(words)).bit_length()
+    first = np.empty(len(words), np.int32)
+    _first_alike(words, used, fields[used], 64 - bits, np.zeros(1 << bits, np.int32), first)
+    return first
+
+
+def _layout(columns: Sequence[Column]) -> tuple[Indices, Words, Words]:
+    words, shifts, fields = [], [], []
+    word = shift = 0
+    for column in columns:
+        width = max(1, len(column.levels).bit_length())  # one more value stands for a gap
+        if shift + width > 64:
+            word, shift = word + 1, 0
+        words.append(word)
+        shifts.append(shift)
+        fields.append(((1 << width) - 1) << shift)
+        shift += width
+    return np.array(words, np.intp), np.array(shifts, np.uint64), np.array(fields, np.uint64)
+
+
+@kernel
+def _deposit(codes: Array, shift: np.uint64, words: Array) -> None:
+    for row in range(len(codes)):
+        words[row] |= np.uint64(codes[row] + 1) << shift
+
+
+@kernel
+def _first_alike(
+    words: Array, used: Array, fields: Array, drop: int, slots: Array, first: Array
+) -> None:
+    for row in range(len(words)):
+        key = ZERO
+        for place in range(len(used)):
+            key = scramble(key ^ (words[row, np.uint64(used[place])] & fields[place]))
+        first[row] = scramble(key) >> np.uint64(drop)
+    # Hashing comes first so that these lookups, which miss the cache, can overlap.
+    for row in range(len(words)):
+        slot = np.uint64(first[row])
+        while slots[slot]:
+            other, difference = np.uint64(slots[slot] - 1), ZERO
+            for place in range(len(used)):
+                word = np.uint64(used[place])
+                difference |= (words[row, word] ^ words[other, word]) & fields[place]
+            if difference == ZERO:
+                break
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+        else:
+            slots[slot] = row + 1
+        first[row] = slots[slot] - 1

@@ -1,0 +1,75 @@
+"""What a model comes down to: for any set of attributes, which objects it leaves together."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from minreduct.bits import Array, Indices, Mask, Words
+from minreduct.cover.oracle import Measure
+from minreduct.relations.duty import Duty
+from minreduct.relations.geometry import Geometry
+from minreduct.relations.objects import Objects
+
+Pairs = tuple[Indices, Indices]
+NOBODY = -1
+
+
+class Relation(ABC):
+    """Attributes tell x from y when their `gaps` sum to more than `threshold`.
+
+    The neighbours of x are the objects that it is not told from.
+    """
+
+    objects: Objects
+    geometry: Geometry
+    effort: int
+    """About how many nanoseconds `clashes` takes."""
+    threshold = 0.5
+    summed = False
+    """Attributes can tell a pair apart together, when none of them does alone."""
+    symmetric = True
+
+    def reversed(self) -> "Relation":
+        """The relation with x and y exchanged."""
+        return self
+
+    @abstractmethod
+    def gaps(self, xs: Indices, ys: Indices) -> Array:
+        """For each pair and attribute, how far that attribute sets x from y."""
+
+    @abstractmethod
+    def reach(self, chosen: Mask, marks: Words) -> Words:
+        """For each object, the OR of its neighbours' marks."""
+
+    def extend_reach(self, known: Words, marks: Words, changed: Indices) -> Words:
+        """`reach` under all attributes, given what it was before some objects came or changed."""
+        return self.reach(np.ones(len(self.objects.columns), np.bool_), marks)
+
+    @abstractmethod
+    def clashes(self, chosen: Mask, duty: Duty) -> Pairs:
+        """A few required pairs that are left together, the most alike first, if there are any."""
+
+    @abstractmethod
+    def partners(self, chosen: Mask, duty: Duty) -> Pairs:
+        """For each object, one required pair left together that it is in, or `NOBODY` twice."""
+
+    @abstractmethod
+    def gains(self, chosen: Mask, duty: Duty, weights: Indices) -> Sequence[Measure]:
+        """For one more attribute: the weight of the objects it settles, and the pairs it parts."""
+
+    @abstractmethod
+    def granularity(self, attribute: int) -> int:
+        """The sum, over the rows, of the sizes of their neighborhoods under one attribute."""
+
+    @abstractmethod
+    def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
+        """Whether the attribute widens any required pair that is left together."""
+
+    @abstractmethod
+    def conflicts(self, duty: Duty) -> Indices:
+        """For each object, the rows of its neighbours under all attributes that it forbids."""
+
+    def ranking(self) -> Indices:
+        attributes = range(len(self.objects.columns))
+        return np.argsort([self.granularity(attribute) for attribute in attributes], kind="stable")
