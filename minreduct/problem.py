@@ -1,0 +1,177 @@
+"""The public face: a table, a model and a criterion."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minreduct.approximations import Approximations, approximate
+from minreduct.bits import Mask, mask_of
+from minreduct.collection import Collection
+from minreduct.core import Core, Growth, find_core
+from minreduct.cover.listing import NO_COLLECTION, minimal_sets
+from minreduct.cover.oracle import Oracle
+from minreduct.errors import MinreductError
+from minreduct.formulation import Formulation, Request
+from minreduct.models import Model, named_model
+from minreduct.names import Name, as_tuple
+from minreduct.reasons import RowPair, discernibility_matrix, inseparable, reason, witness
+from minreduct.runtime import Run
+from minreduct.solvable import Solvable
+from minreduct.table import Table, read_table
+from minreduct.terms import Names, Terms
+
+
+class Problem(Solvable):
+    """Which attributes of a table keep its power to tell rows apart.
+
+    `table` may also be a path or a data frame, whose last column is then the decision. `model` is
+    a model, its name, or `"auto"`. `preserve` is `"positive"` (the default), `"generalized"`,
+    `"pairs"` or `"granularity"` (the default with no decision). With `"positive"`, `classes` keeps
+    only those classes' part of the region, and `quality` only that share of it. `keep` attributes
+    are in every answer and `exclude` in none. `costs` maps names to positive numbers.
+    """
+
+    def __init__(
+        self,
+        table: Any,
+        model: Model | str = "auto",
+        preserve: str | None = None,
+        classes: Iterable[Any] | None = None,
+        quality: float | None = None,
+        keep: Names = (),
+        exclude: Names = (),
+        costs: Mapping[Any, float] | None = None,
+    ) -> None:
+        if isinstance(table, str | os.PathLike):
+            table = read_table(table)
+        elif not isinstance(table, Table):
+            table = Table(table)
+        classes = None if classes is None else as_tuple(classes)
+        self._setting = Formulation(table, Request(named_model(model), preserve, classes, quality))
+        # Excluding a column that is already set aside asks for nothing more.
+        exclude = [name for name in as_tuple(exclude) if name not in table.identifiers]
+        self.terms = Terms(table.attributes, keep, exclude, costs)
+        self._known_core: Core | None = None
+
+    def __repr__(self) -> str:
+        return f"<Problem: {self._setting.asked_model.name} model of {self.table!r}>"
+
+    @property
+    def table(self) -> Table:
+        return self._setting.table
+
+    @property
+    def model(self) -> Model:
+        """The model in use, with any automatic choice made."""
+        return self._setting.model
+
+    @property
+    def preserve(self) -> str:
+        """The criterion in use."""
+        return self._setting.preserve
+
+    @property
+    def why(self) -> str:
+        """The reasons for what was chosen automatically."""
+        setting = self._setting
+        if setting.request.preserve is None and setting.preserve == "pairs":
+            share = f"{setting.quality(setting.everything):.0%}"
+            region = f"the positive region holds only {share} of the rows, so all pairs are kept"
+            return f"{setting.why_model}; {region}"
+        return setting.why_model
+
+    @property
+    def oracle(self) -> Oracle:
+        return self._setting.oracle
+
+    def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
+        """The minimal discernibility sets. The collection keeps this problem's terms."""
+        self._require_sets()
+        with Run.start(time_limit, n_jobs).active():
+            return Collection._packed(minimal_sets(self.cover), self.terms)
+
+    def matrix(self) -> pd.DataFrame:
+        """A small table's discernibility matrix: the attributes that part each required pair."""
+        self._require_sets()
+        return discernibility_matrix(self._setting, self.terms.allowed)
+
+    def quality(self, attributes: Names | None = None) -> float:
+        """Gamma, the share of rows in the positive region, under some attributes or all."""
+        return self._setting.quality(self._chosen(attributes))
+
+    def approximations(self, attributes: Names | None = None) -> Approximations:
+        """The rough approximations of the classes, under some attributes or all."""
+        return approximate(self._setting, self._chosen(attributes))
+
+    def reasons(self, attributes: Names) -> dict[Name, tuple[Any, Any] | None]:
+        """For each attribute, two rows that no other of them tells apart; None if it can go."""
+        self._require_sets()
+        chosen = self.terms.mask(attributes)
+        pairs = {
+            self.attributes[place]: reason(self._setting, chosen, place)
+            for place in np.flatnonzero(chosen).tolist()
+        }
+        return {name: pair and self._labels(pair) for name, pair in pairs.items()}
+
+    def inseparable(self) -> pd.DataFrame:
+        """The rows outside the positive region, each with a row that contradicts it."""
+        self._require_sets()
+        rows, others = inseparable(self._setting)
+        assert self.table.target is not None
+        classes, index = self.table.target.values(), self.table.index
+        columns = {
+            "decision": classes[rows],
+            "other": index[others],
+            "other_decision": classes[others],
+        }
+        return pd.DataFrame(columns, index[rows])
+
+    def add(self, rows: Any) -> None:
+        """Add the rows of a data frame. Everything then answers as for the longer table."""
+        old = self._setting
+        new = Formulation(self.table.append(rows), old.request)
+        growth, core = Growth.between(old, new), None
+        if growth:
+            growth.carry_sets()
+            if self._known_core is not None:
+                core = growth.carry_core(self._known_core, self.terms.cover(new.oracle))
+        self._setting, self._known_core = new, core
+        vars(self).pop("cover", None)
+
+    def _chosen(self, attributes: Names | None) -> Mask:
+        return self._setting.everything if attributes is None else self.terms.mask(attributes)
+
+    def _labels(self, pair: RowPair) -> tuple[Any, Any]:
+        first, second = self.table.index[list(pair)].tolist()
+        return first, second
+
+    def _require_sets(self) -> None:
+        if not self._setting.asked_model.monotone:
+            raise MinreductError(NO_COLLECTION)
+
+    def _origin(self) -> dict[str, Any]:
+        model = self.model
+        return {
+            "model": model.name,
+            "settings": model.settings(),
+            "preserve": self.preserve,
+            "why": self.why,
+        }
+
+    def _core(self) -> Mask:
+        if self._known_core is None:
+            self._known_core = find_core(self.cover)
+        return mask_of(list(self._known_core), len(self.attributes))
+
+    def _quality(self, chosen: Mask) -> float:
+        return self._setting.quality(chosen)
+
+    def _witness(self, chosen: Mask) -> tuple[Any, Any]:
+        return self._labels(witness(self._setting, chosen))
+
+    def _obstacle(self, chosen: Mask) -> str:
+        first, second = map(self.table.row_label, witness(self._setting, chosen))
+        return f"nothing else tells {first} from {second}"

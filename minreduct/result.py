@@ -1,0 +1,94 @@
+"""The answer of a solver or a heuristic."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from minreduct.names import Name, counted
+
+
+class Moment(NamedTuple):
+    """The bounds on the least cost, some seconds into a search."""
+
+    seconds: float
+    lower: float
+    upper: float
+
+
+@dataclass(frozen=True)
+class Reduct:
+    """Attributes that were checked to be sufficient, and what is proved about them."""
+
+    attributes: tuple[Name, ...]
+    """In column order."""
+    cost: float
+    """Their number, unless costs were given."""
+    lower_bound: float
+    """No reduct costs less than this."""
+    optimal: bool
+    """The proved bound meets the cost."""
+    seconds: float = field(compare=False)
+    method: str
+    solver: str | None
+    """The exact solver that worked last; None if the heuristic start was enough."""
+    unpruned_size: int
+    """What a heuristic took before redundant attributes were dropped."""
+    model: str | None = None
+    settings: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """The model's parameters."""
+    preserve: str | None = None
+    why: str = ""
+    """The reason for the model and the criterion, where they were chosen automatically."""
+    history: tuple[Moment, ...] = field(default=(), compare=False)
+
+    @property
+    def size(self) -> int:
+        return len(self.attributes)
+
+    @property
+    def status(self) -> str:
+        """`proved minimum`, or `best found, at least N needed`."""
+        if self.cost == self.size:
+            return (
+                "proved minimum"
+                if self.optimal
+                else f"best found, at least {self.lower_bound:g} needed"
+            )
+        if self.optimal:
+            return f"cost {self.cost:.15g}, proved minimum"
+        return (
+            f"cost {self.cost:.15g}, best found, a cost of at least {self.lower_bound:.15g} needed"
+        )
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self.attributes)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Reduct: {counted(self.size, 'attribute')}, {self.status}: {list(self.attributes)}>"
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "attributes": list(self.attributes),
+            "size": self.size,
+            "cost": self.cost,
+            "lower_bound": self.lower_bound,
+            "optimal": self.optimal,
+            "method": self.method,
+            "solver": self.solver,
+            "unpruned_size": self.unpruned_size,
+            "model": self.model,
+            "settings": dict(self.settings),
+            "preserve": self.preserve,
+            "why": self.why,
+            "seconds": self.seconds,
+        }
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a search. `best` is its best reduct so far."""
+
+    def __init__(self, best: Reduct) -> None:
+        super().__init__(f"the best so far is in this exception's .best: {best!r}")
+        self.best = best

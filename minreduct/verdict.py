@@ -1,0 +1,69 @@
+"""The judgement of a set of attributes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minreduct.bits import Mask, toggled
+from minreduct.names import Name
+from minreduct.result import Reduct
+from minreduct.runtime import lazy
+
+if TYPE_CHECKING:
+    from minreduct.solvable import Solvable
+
+
+class Verdict:
+    """Beyond `sufficient`, each finding is worked out when it is first read."""
+
+    def __init__(self, problem: "Solvable", chosen: Mask) -> None:
+        self._problem, self._chosen = problem, chosen
+        self.attributes = problem.terms.named(chosen)
+        self.sufficient = problem.oracle.sufficient(chosen)
+        """The attributes keep the criterion as all attributes do."""
+
+    def __repr__(self) -> str:
+        if not self.sufficient:
+            return f"<Verdict: not sufficient; witness {self.witness}>"
+        if self.minimal:
+            return "<Verdict: a reduct>"
+        return f"<Verdict: sufficient, but each of {list(self.redundant)} is redundant>"
+
+    @lazy
+    def minimal(self) -> bool:
+        """They are sufficient, and none can be dropped, kept ones aside."""
+        return self.sufficient and not any(True for _ in self._spare())
+
+    @lazy
+    def redundant(self) -> tuple[Name, ...]:
+        """Those that could each be dropped, though perhaps not all at once."""
+        return tuple(self._spare())
+
+    @lazy
+    def quality(self) -> float:
+        """Gamma under these attributes; for a bare collection, the share of sets that they hit."""
+        return self._problem._quality(self._chosen)
+
+    @lazy
+    def witness(self) -> tuple[Any, ...] | None:
+        """Two rows that they leave together, by index label; for a collection, an unhit set."""
+        return None if self.sufficient else self._problem._witness(self._chosen)
+
+    @lazy
+    def minimum(self) -> Reduct:
+        """The exact solver's answer, to measure them against."""
+        return self._problem.solve()
+
+    @property
+    def gap(self) -> float | None:
+        """How much more they cost than `minimum`; None if they are not sufficient."""
+        if not self.sufficient:
+            return None
+        return round(self._problem.terms.cost(self._chosen) - self.minimum.cost, 12)
+
+    def _spare(self) -> Iterator[Name]:
+        problem, chosen = self._problem, self._chosen
+        for place in np.flatnonzero(chosen & ~problem.terms.kept & self.sufficient).tolist():
+            if problem.oracle.sufficient(toggled(chosen, place)):
+                yield problem.terms.names[place]
