@@ -61,7 +61,7 @@ def pruned(cover: Cover, taken: Sequence[int], known: Cuts | None = None) -> Mas
     An attribute that a `known` cut needs is kept without asking the oracle.
     """
     chosen = cover.kept | mask_of(list(taken), cover.width)
-    order = sorted(taken[::-1], key=lambda attribute: -cover.costs[attribute])
+    order = sorted(taken, key=lambda attribute: int(cover.costs[attribute]))[::-1]
     while True:
         before = chosen
         for attribute in order:
