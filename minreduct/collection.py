@@ -1,18 +1,25 @@
 """A minimal collection of sets, from a table or from anywhere else."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
+import pandas as pd
 
 from minreduct.bits import Mask, Words, pack, sizes, unpack, word_count
 from minreduct.cover.absorption import absorb, check_size
 from minreduct.cover.cuts import unmet
 from minreduct.cover.oracle import Listed
+from minreduct.display import Headline, Page, first_rows, joined
 from minreduct.errors import MinreductError
+from minreduct.exchange.hgr import hgr_lines, parse_hgr
 from minreduct.names import Name, as_tuple, counted, listing
 from minreduct.runtime import lazy
 from minreduct.solvable import Solvable
+from minreduct.table import check_not_source
+from minreduct.table.files import _load
 from minreduct.terms import Names, Terms
 
 
@@ -21,6 +28,9 @@ class Collection(Solvable):
 
     `attributes` fixes the names and their order; by default they are the sets' members, sorted.
     """
+
+    source: Path | None = None
+    """The file that the sets, or their table, came from."""
 
     def __init__(
         self,
@@ -53,9 +63,24 @@ class Collection(Solvable):
         self._sets, self.terms = absorb(words), Terms(names, keep, exclude, costs)
 
     @classmethod
-    def _packed(cls, sets: Words, terms: Terms) -> "Collection":
+    def read(
+        cls,
+        path: str | os.PathLike[str] | IO[bytes],
+        *,
+        keep: Names = (),
+        exclude: Names = (),
+        costs: Mapping[Any, float] | None = None,
+    ) -> "Collection":
+        """Read a PACE `.hgr` file. Attributes are numbers from 1, unless `write` named them."""
+        data, source = _load(path)
+        collection = cls(*parse_hgr(data), keep=keep, exclude=exclude, costs=costs)
+        collection.source = source.path if source else None
+        return collection
+
+    @classmethod
+    def _packed(cls, sets: Words, terms: Terms, source: Path | None) -> "Collection":
         collection = cls.__new__(cls)
-        collection._sets, collection.terms = sets, terms
+        collection._sets, collection.terms, collection.source = sets, terms, source
         return collection
 
     @lazy
@@ -80,6 +105,60 @@ class Collection(Solvable):
     def __repr__(self) -> str:
         over = counted(len(self.attributes), "attribute")
         return f"<Collection: {counted(len(self._sets), 'set')} over {over}>"
+
+    def _repr_html_(self) -> str:
+        return self.page(most=20)._repr_html_()
+
+    def page(self, most: int | None = None) -> Page:
+        """The sets for reading: all of them, or the `most` smallest."""
+        over = counted(len(self.attributes), "attribute")
+        rows = ((len(names), joined(names)) for names in self)
+        title = Headline(f"{counted(len(self), 'minimal set')} over {over}")
+        return Page([title, *first_rows(rows, len(self), most, ("size", "attributes"))])
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save the sets as PACE `.hgr`, or their 0-1 program as `.lp` or `.mps`.
+
+        Only the program holds the costs and the kept attributes.
+        """
+        check_not_source(path, self.source)
+        suffix, width = Path(path).suffix.lower(), len(self.attributes)
+        if suffix == ".hgr":
+            places = (np.flatnonzero(unpack(words, width)).tolist() for words in self.words)
+            lines = hgr_lines(places, len(self), self.attributes)
+        elif suffix in (".lp", ".mps"):
+            from minreduct.exchange.programs import program_lines
+
+            lines = program_lines(self.words, self.terms, suffix)
+        else:
+            raise MinreductError(
+                f"Sets are written as .hgr, .lp or .mps, not as {Path(path).name}."
+            )
+        try:
+            Path(path).write_text("\n".join(lines) + "\n", "ascii", newline="\n")
+        except OSError as error:
+            raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+
+    def to_frame(self) -> pd.DataFrame:
+        """The 0-1 matrix, with a row for each set and a column for each attribute."""
+        matrix = unpack(self.words, len(self.attributes)).astype(np.int8)
+        columns = pd.Index(self.attributes, tupleize_cols=False)
+        return pd.DataFrame(matrix, pd.RangeIndex(len(matrix), name="set"), columns)
+
+    def to_networkx(self) -> Any:
+        """The bipartite graph that joins each set, a `frozenset`, to its attributes.
+
+        A node's `bipartite` is 0 for an attribute and 1 for a set.
+        """
+        import networkx as nx
+
+        graph = nx.Graph()
+        for name, cost in zip(self.attributes, self.terms.prices, strict=True):
+            graph.add_node(name, bipartite=0, cost=cost)
+        for names in self:
+            graph.add_node(node := frozenset(names), bipartite=1)
+            graph.add_edges_from((node, name) for name in names)
+        return graph
 
     def _core(self) -> Mask:
         singles = self.words[sizes(self.words) == 1]

@@ -91,7 +91,7 @@ class Problem(Solvable):
         """The minimal discernibility sets. The collection keeps this problem's terms."""
         self._require_sets()
         with Run.start(time_limit, n_jobs).active():
-            return Collection._packed(minimal_sets(self.cover), self.terms)
+            return Collection._packed(minimal_sets(self.cover), self.terms, self.table.source)
 
     def matrix(self) -> pd.DataFrame:
         """A small table's discernibility matrix: the attributes that part each required pair."""

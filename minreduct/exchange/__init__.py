@@ -1,0 +1,1 @@
+"""Collections in the formats that other solvers read."""
