@@ -1,0 +1,3 @@
+from minreduct.cli import main
+
+main()

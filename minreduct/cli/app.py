@@ -1,0 +1,58 @@
+"""The program: its commands, and how it ends."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from minreduct.cli import studies
+from minreduct.cli.output import note, terminal
+from minreduct.cli.signatures import expanded
+from minreduct.errors import MinreductError
+
+COMMANDS = [studies.compare]
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for command in COMMANDS:
+    app.command()(expanded(command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"minreduct {version('minreduct')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the fewest columns of a table that still tell its rows apart, and prove it.
+
+    Start with: minreduct solve table.csv
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exits with 0 after an answer, 2 after bad input, and 130 after Ctrl-C."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        with terminal():
+            status = app(arguments or ["--help"], "minreduct", standalone_mode=False)
+    except MinreductError as error:
+        message = str(error)
+    except typer.TyperException as error:
+        message = f"{error.format_message()} See --help."
+    except MemoryError:
+        message = "Out of memory. Use fewer rows or attributes, or a heuristic --method."
+    except OSError as error:
+        message = f"{error.strerror or error}."
+    else:
+        sys.exit(status or 0)
+    note(f"Error: {message}")
+    sys.exit(2)

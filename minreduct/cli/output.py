@@ -1,0 +1,101 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import io
+import json
+import logging
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from threading import Timer
+from typing import Any
+
+import numpy as np
+import typer
+
+from minreduct.display import WIDTH, Page, shown
+
+_PATIENCE = 0.5
+"""Seconds of work before progress is shown. Quicker commands never import Rich."""
+
+
+def show(page: Page) -> None:
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, WIDTH)
+        typer.echo(page.text(width, lambda line: typer.style(line, bold=True)))
+    else:
+        print(page.text(sys.maxsize), flush=True)
+
+
+def show_json(result: object) -> None:
+    print(as_json(result), flush=True)
+
+
+def as_json(value: object) -> str:
+    return json.dumps(
+        value, default=lambda one: one.item() if isinstance(one, np.number) else str(one)
+    )
+
+
+def note(text: str) -> None:
+    print(shown(text), file=sys.stderr, flush=True)
+
+
+class _Announcer(logging.Handler):
+    """Says each of the library's messages once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self.said:
+            self.said.add(message)
+            note(message)
+
+
+@contextmanager
+def terminal() -> Iterator[None]:
+    """Escape what the output's encoding lacks, and pass on the library's messages."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logger, announcer = logging.getLogger("minreduct"), _Announcer()
+    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    logger.addHandler(announcer)
+    try:
+        yield
+    finally:
+        logger.removeHandler(announcer)
+
+
+@contextmanager
+def working(activity: str) -> Iterator[Callable[[str], None]]:
+    """On a terminal, show a line while long work lasts. Yields a function that changes it."""
+    latest, stack = [activity], ExitStack()
+
+    def appear() -> None:
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        columns = (
+            SpinnerColumn("line"),
+            TimeElapsedColumn(),
+            TextColumn("{task.fields[text][0]}", markup=False),
+        )
+        display: Any = Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
+        display.add_task("", total=None, text=latest)
+        stack.enter_context(display)
+
+    def update(text: str) -> None:
+        latest[0] = shown(text)
+
+    timer = Timer(_PATIENCE, appear if sys.stderr.isatty() else lambda: None)
+    timer.start()
+    with stack:
+        try:
+            yield update
+        finally:
+            timer.cancel()
+            timer.join()
