@@ -16,7 +16,9 @@ from minreduct.display import Headline, Page, first_rows, joined
 from minreduct.errors import MinreductError
 from minreduct.exchange.hgr import hgr_lines, parse_hgr
 from minreduct.names import Name, as_tuple, counted, listing
-from minreduct.runtime import lazy
+from minreduct.report import Report, collection_report
+from minreduct.result import Reduct
+from minreduct.runtime import Run, lazy
 from minreduct.solvable import Solvable
 from minreduct.table import check_not_source
 from minreduct.table.files import _load
@@ -115,6 +117,11 @@ class Collection(Solvable):
         rows = ((len(names), joined(names)) for names in self)
         title = Headline(f"{counted(len(self), 'minimal set')} over {over}")
         return Page([title, *first_rows(rows, len(self), most, ("size", "attributes"))])
+
+    def report(self, best: Reduct, *, time_limit: float | None = 60) -> Report:
+        """An answer for reading."""
+        with Run.start(time_limit).active():
+            return collection_report(self, len(self._sets), best)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save the sets as PACE `.hgr`, or their 0-1 program as `.lp` or `.mps`.

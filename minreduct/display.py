@@ -60,8 +60,20 @@ def shown(value: object) -> str:
     return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
 
 
+def listed(name: object) -> str:
+    """A name as a member of a list, in quotes if it holds the comma that parts the members."""
+    text = shown(name)
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+
+
 def joined(names: Iterable[object]) -> str:
-    return ", ".join(map(str, names))
+    return ", ".join(map(listed, names))
+
+
+def share(value: float) -> str:
+    """Three decimals, or as many more as show that it is not 0 or 1."""
+    texts = (f"{value:.{digits}f}" for digits in range(3, 9))
+    return next((text for text in texts if float(text) not in (0, 1)), f"{value:.3f}")
 
 
 def first_rows(

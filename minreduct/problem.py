@@ -18,6 +18,10 @@ from minreduct.formulation import Formulation, Request
 from minreduct.models import Model, named_model
 from minreduct.names import Name, as_tuple
 from minreduct.reasons import RowPair, discernibility_matrix, inseparable, reason, witness
+from minreduct.report import Report, table_report
+from minreduct.report.facts import model_line
+from minreduct.result import Reduct
+from minreduct.rules import Rules
 from minreduct.runtime import Run
 from minreduct.solvable import Solvable
 from minreduct.table import Table, read_table
@@ -87,6 +91,26 @@ class Problem(Solvable):
     def oracle(self) -> Oracle:
         return self._setting.oracle
 
+    def describe(self) -> str:
+        """The model and the criterion in a sentence, with any reasons for them."""
+        why = f" ({self.why})" if self.why else ""
+        return f"Model: {model_line(self._setting)}. Preserves: {self.preserve}{why}."
+
+    def report(
+        self, best: Reduct, *, explain: bool = False, time_limit: float | None = 60
+    ) -> Report:
+        """An answer for reading. `explain` adds two rows that need each attribute."""
+        if explain:
+            self._require_sets()
+        with Run.start(time_limit).active():
+            return table_report(self, self._setting, best, explain)
+
+    def rules(self, attributes: Names | None = None, *, time_limit: float | None = None) -> Rules:
+        """If-then rules over some attributes or a `Reduct`; by default, over a minimum one."""
+        with Run.start(time_limit).active():
+            chosen = self.terms.mask(self.solve() if attributes is None else attributes)
+            return Rules(self._setting, chosen)
+
     def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
         """The minimal discernibility sets. The collection keeps this problem's terms."""
         self._require_sets()
@@ -116,12 +140,17 @@ class Problem(Solvable):
         }
         return {name: pair and self._labels(pair) for name, pair in pairs.items()}
 
-    def inseparable(self) -> pd.DataFrame:
-        """The rows outside the positive region, each with a row that contradicts it."""
+    def inseparable(self, *, named: bool = False) -> pd.DataFrame:
+        """The rows outside the positive region, each with a row that contradicts it.
+
+        Rows are given by index label or, if `named`, as messages call them (`line 7`).
+        """
         self._require_sets()
         rows, others = inseparable(self._setting)
         assert self.table.target is not None
         classes, index = self.table.target.values(), self.table.index
+        if named:
+            index = pd.Index([self.table.row_label(row) for row in range(len(index))])
         columns = {
             "decision": classes[rows],
             "other": index[others],

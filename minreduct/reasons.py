@@ -12,11 +12,13 @@ from minreduct.relations.criteria import contradictions
 from minreduct.relations.discernibility import Discernibility
 from minreduct.relations.refined import Unsteady
 from minreduct.relations.relation import NOBODY
+from minreduct.runtime import checkpoint
 
 RowPair = tuple[int, int]
 """Positions in the table. Under dominance, the first has the better decision."""
 
 LARGEST_MATRIX = 300
+_MOST_COUNTED = 24
 
 
 def witness(setting: Formulation, chosen: Mask) -> RowPair:
@@ -60,26 +62,38 @@ def inseparable(setting: Formulation) -> tuple[Indices, Indices]:
 
 
 def blockers(setting: Formulation, most: int) -> list[tuple[int, int]]:
-    """Some rows that keep most others out of the positive region, each with how many."""
-    decisions, objects, relation = setting.decisions, setting.objects, setting.relation
-    duty = contradictions(decisions, sift=False)
-    estimates = relation.conflicts(duty)
+    """The rows that contradict the most rows that nothing tells them from, each with how many.
+
+    Of rows that agree on every attribute, one is named. Counting is exact but takes a pass over
+    the table, so only the few objects with the highest upper bounds are counted.
+    """
+    relation, duty = setting.relation, contradictions(setting.decisions, sift=False)
+    at_most = relation.conflicts(duty)
     if not relation.symmetric:
-        estimates += relation.reversed().conflicts(duty.mirrored())
-    found = []
-    for x in np.argsort(-estimates, kind="stable")[: min(most, np.count_nonzero(estimates))]:
-        beacon = (np.arange(len(objects)) == x).astype(np.uint64)[:, None]
-        sees, seen = (
-            side.extend_reach(beacon[:0], beacon, np.array([x]))[objects.of_row, 0] > 0
-            for side in (relation, relation.reversed())
+        at_most += relation.reversed().conflicts(duty.mirrored())
+    found: list[tuple[int, int]] = []
+    for x in np.argsort(-at_most, kind="stable")[:_MOST_COUNTED].tolist():
+        if at_most[x] <= (found[most - 1][1] if len(found) >= most else 0):
+            break
+        checkpoint()
+        found = sorted([*found, _worst_row(setting, x)], key=lambda item: -item[1])
+    return found[:most]
+
+
+def _worst_row(setting: Formulation, x: int) -> tuple[int, int]:
+    """The row of an object that is in the most conflicts, and their number."""
+    objects, relation, classes = setting.objects, setting.relation, setting.decisions.of_row
+    beacon = (np.arange(len(objects)) == x).astype(np.uint64)[:, None]
+    below, above = (
+        np.sort(
+            classes[side.extend_reach(beacon[:0], beacon, np.array([x]))[objects.of_row, 0] > 0]
         )
-        classes, rows = decisions.of_row, np.flatnonzero(objects.of_row == x)
-        counts = {
-            int(rows[first]): int(((sees & (classes > own)) | (seen & (classes < own))).sum())
-            for own, first in zip(*np.unique(classes[rows], return_index=True), strict=True)
-        }
-        found.append(max(counts.items(), key=lambda item: item[1]))
-    return sorted(found, key=lambda item: -item[1])
+        for side in (relation, relation.reversed())
+    )
+    rows = np.flatnonzero(objects.of_row == x)
+    own = classes[rows]
+    counts = len(below) - below.searchsorted(own, "right") + above.searchsorted(own)
+    return int(rows[counts.argmax()]), int(counts.max())
 
 
 def discernibility_matrix(setting: Formulation, allowed: Mask) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from minreduct.display import Headline, Page, joined
 from minreduct.names import Name, counted
 
 
@@ -49,11 +50,8 @@ class Reduct:
     def status(self) -> str:
         """`proved minimum`, or `best found, at least N needed`."""
         if self.cost == self.size:
-            return (
-                "proved minimum"
-                if self.optimal
-                else f"best found, at least {self.lower_bound:g} needed"
-            )
+            bound = f"best found, at least {self.lower_bound:.15g} needed"
+            return "proved minimum" if self.optimal else bound
         if self.optimal:
             return f"cost {self.cost:.15g}, proved minimum"
         return (
@@ -67,6 +65,11 @@ class Reduct:
         return (
             f"<Reduct: {counted(self.size, 'attribute')}, {self.status}: {list(self.attributes)}>"
         )
+
+    def _repr_html_(self) -> str:
+        title = Headline(f"{counted(self.size, 'attribute')}: {self.status}")
+        model = f"Model: {self.model}. Preserves: {self.preserve}." if self.model else ""
+        return Page([title, joined(self), model])._repr_html_()
 
     def to_dict(self) -> dict[str, Any]:
         return {

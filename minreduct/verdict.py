@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from minreduct.bits import Mask, toggled
-from minreduct.names import Name
+from minreduct.display import Grid, Headline, Page, joined, share
+from minreduct.names import Name, counted
 from minreduct.result import Reduct
 from minreduct.runtime import lazy
 
@@ -29,6 +30,46 @@ class Verdict:
         if self.minimal:
             return "<Verdict: a reduct>"
         return f"<Verdict: sufficient, but each of {list(self.redundant)} is redundant>"
+
+    def _repr_html_(self) -> str:
+        return self.page()._repr_html_()
+
+    def page(self, minimum: Reduct | None = None) -> Page:
+        """The findings for reading, set against a `minimum` if one is given."""
+        problem, terms = self._problem, self._problem.terms
+        rows = [("Checked", _summary(self.attributes))]
+        if terms.priced:
+            rows.append(("Cost", f"{terms.cost(self._chosen):.15g}"))
+        rows.append(("Quality", share(self.quality)))
+        if not self.sufficient:
+            title = "Not sufficient"
+            rows.append(("Why", f"more is needed, since {problem._obstacle(self._chosen)}"))
+        elif self.minimal:
+            title = "A reduct: sufficient, and none can be dropped"
+        else:
+            title = "Sufficient, but not a reduct"
+            rows.append(("Redundant", f"{joined(self.redundant)} (any one can be dropped)"))
+        for label, broken in (
+            ("Lacks kept", terms.kept & ~self._chosen),
+            ("Has excluded", self._chosen & ~terms.allowed),
+        ):
+            rows += [(label, joined(terms.named(broken)))] if broken.any() else []
+        if minimum is not None:
+            gap = self._gap(minimum)
+            rows.append(("Best", f"{_summary(minimum.attributes)} ({minimum.status})"))
+            rows.append(("Gap", f"{gap:.15g}" + ("" if minimum.optimal else " or more")))
+        return Page([Headline(title), Grid(rows, indent=2)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The findings that need no search."""
+        return {
+            "attributes": list(self.attributes),
+            "sufficient": self.sufficient,
+            "minimal": self.minimal,
+            "redundant": list(self.redundant),
+            "quality": self.quality,
+            "witness": self.witness and list(self.witness),
+        }
 
     @lazy
     def minimal(self) -> bool:
@@ -58,12 +99,17 @@ class Verdict:
     @property
     def gap(self) -> float | None:
         """How much more they cost than `minimum`; None if they are not sufficient."""
-        if not self.sufficient:
-            return None
-        return round(self._problem.terms.cost(self._chosen) - self.minimum.cost, 12)
+        return self._gap(self.minimum) if self.sufficient else None
+
+    def _gap(self, other: Reduct) -> float:
+        return round(self._problem.terms.cost(self._chosen) - other.cost, 12)
 
     def _spare(self) -> Iterator[Name]:
         problem, chosen = self._problem, self._chosen
         for place in np.flatnonzero(chosen & ~problem.terms.kept & self.sufficient).tolist():
             if problem.oracle.sufficient(toggled(chosen, place)):
                 yield problem.terms.names[place]
+
+
+def _summary(names: tuple[Name, ...]) -> str:
+    return f"{counted(len(names), 'attribute')}: {joined(names)}" if names else "no attributes"

@@ -6,12 +6,22 @@ from typing import Annotated
 
 import typer
 
-from minreduct.cli import studies
+from minreduct.cli import classifying, listing, solving, studies
 from minreduct.cli.output import note, terminal
 from minreduct.cli.signatures import expanded
 from minreduct.errors import MinreductError
 
-COMMANDS = [studies.compare]
+COMMANDS = [
+    solving.solve,
+    listing.reducts,
+    listing.sets,
+    listing.core,
+    solving.check,
+    classifying.rules,
+    classifying.approximations,
+    classifying.inseparable,
+    studies.compare,
+]
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in COMMANDS:
@@ -47,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except MinreductError as error:
         message = str(error)
     except typer.TyperException as error:
-        message = f"{error.format_message()} See --help."
+        message = f"{error.format_message().rstrip('.')}. See --help."
     except MemoryError:
         message = "Out of memory. Use fewer rows or attributes, or a heuristic --method."
     except OSError as error:

@@ -24,8 +24,11 @@ File = Annotated[
     str,
     typer.Argument(
         metavar="FILE",
-        help="A table (CSV, Excel, ARFF and others), an .hgr file of sets, or - for standard input.",
+        help="A table (CSV, Excel, ARFF and more), sets (.hgr), or - for standard input.",
     ),
+]
+Attributes = Annotated[
+    Texts, typer.Argument(metavar="ATTRIBUTES", help="Names, parted by spaces or commas.")
 ]
 Solver = Annotated[str, _run("NAME", "The exact solver: auto, native, cbc or cpsat.")]
 Scheduler = Annotated[str | None, _run("ADDRESS", "Search on the Dask cluster at this address.")]

@@ -14,6 +14,8 @@ import numpy as np
 import typer
 
 from minreduct.display import WIDTH, Page, shown
+from minreduct.problem import Problem
+from minreduct.solvable import Solvable
 
 _PATIENCE = 0.5
 """Seconds of work before progress is shown. Quicker commands never import Rich."""
@@ -39,6 +41,13 @@ def as_json(value: object) -> str:
 
 def note(text: str) -> None:
     print(shown(text), file=sys.stderr, flush=True)
+
+
+def introduce(problem: Solvable) -> None:
+    """For a command with no report: say how the table was read, and under which model."""
+    if isinstance(problem, Problem):
+        for line in (*problem.table.notes, problem.describe()):
+            note(line)
 
 
 class _Announcer(logging.Handler):

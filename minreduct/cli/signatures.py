@@ -1,6 +1,7 @@
 """Lets commands share options: a parameter whose type is a dataclass stands for its fields."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
@@ -13,6 +14,7 @@ def expanded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def flat(**values: Any) -> None:
         _call(command, values)
+        sys.stdout.flush()  # here, where Typer still ends quietly on a closed pipe
 
     parameters = _parameters(command)
     flat.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

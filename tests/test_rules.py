@@ -1,0 +1,115 @@
+"""Every rule against the table that it came from, and predictions on new rows."""
+
+import operator
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from hypothesis import given
+
+import minreduct as mr
+from tests.cases import MODELS, frame_of, problem_of, random_case, seeds
+
+COMPARE = {"=": operator.eq, ">=": operator.ge, "<=": operator.le}
+
+
+def holds(case, condition, row):
+    """True or False; None where a gap leaves it open."""
+    name, value = condition.attribute, condition.value
+    cell = case.decision[row] if name == "d" else case.columns[name][row]
+    if cell is None and not isinstance(case.model, mr.Classical):
+        return None
+    if condition.end:
+        cell = cell[condition.end == "high"]
+    if condition.operator != "=" and isinstance(cell, str):
+        cell, value = map(case.model.orders[name].index, (cell, value))
+    return COMPARE[condition.operator](cell, value)
+
+
+def opponents(case, conditions, conclusion):
+    return {
+        row
+        for row in case.rows
+        if not holds(case, conclusion, row)
+        and all(holds(case, one, row) is not False for one in conditions)
+    }
+
+
+@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("rows", [None, 30])
+@given(seeds)
+def test_rules_agree_with_the_table(kind, rows, seed):
+    case = replace(random_case(seed, kind, options=seed % 2, rows=rows), exclude=())
+    problem = problem_of(case)
+    names = problem.solve().attributes if seed % 3 else case.names[: seed % 4]
+    rules = problem.rules(names)
+    for rule in rules:
+        conditions, conclusion = rule.conditions, rule.conclusion
+        matching = [x for x in case.rows if all(holds(case, one, x) for one in conditions)]
+        assert rule.support == sum(holds(case, conclusion, x) for x in matching) > 0
+        assert rule.confidence == rule.support / len(matching)
+        assert {one.attribute for one in conditions} <= set(names)
+        assert case.classes is None or conclusion.value in case.classes
+        for spare in conditions:
+            rest = [one for one in conditions if one is not spare]
+            assert opponents(case, rest, conclusion) > opponents(case, conditions, conclusion)
+    answers = rules.explain(frame_of(case))
+    for row in case.counted(names):
+        assert answers.loc[row, "prediction"] == case.decision[row]
+        assert answers.loc[row, "status"] == "certain"
+    for row, numbers in answers["rules"].items():
+        assert all(holds(case, one, row) for number in numbers for one in rules[number].conditions)
+
+
+def rules_of(columns, model="classical", **options):
+    return mr.Problem(pd.DataFrame(columns), model, **options).rules(list(columns)[:-1])
+
+
+def test_no_rule_and_conflicts_are_said():
+    rules = rules_of({"a": ["x", "z"], "b": ["u", "v"], "d": ["yes", "no"]})
+    assert list(map(str, rules)) == ["if a = x then d = yes", "if a = z then d = no"]
+    new = pd.DataFrame({"a": ["z", "new", None]}, index=[7, 8, 9])
+    assert rules.predict(new).to_dict() == {7: "no", 8: None, 9: None}
+    assert list(rules.explain(new)["status"]) == ["certain", "no rule", "no rule"]
+
+    rules = rules_of({"a": list("xyyy"), "b": list("uuvw"), "d": list("ABCC")})
+    answer = rules.explain(pd.DataFrame({"a": ["x"], "b": ["v"]})).iloc[0]
+    assert (answer["prediction"], answer["status"]) == (None, "conflict")
+    assert {rules[number].conclusion.value for number in answer["rules"]} == {"A", "C"}
+
+
+def test_contradictory_rows_give_the_majority_rule():
+    rules = rules_of({"a": list("xxxxy"), "d": list("AAABB")})
+    assert rules.to_frame().to_numpy().tolist() == [
+        ["a = y", "d = B", 1, 1, 1.0],
+        ["a = x", "d = A", 1, 3, 0.75],
+    ]
+    assert rules.explain(pd.DataFrame({"a": ["x"]})).iloc[0].tolist() == ["A", "likely", (1,)]
+
+
+def test_ranges_hold_for_values_that_the_table_lacks():
+    rules = rules_of({"x": [1.0, 2.0, 5.0, 6.5, 9.0], "d": list("AABBA")}, "neighborhood")
+    assert "if 5 <= x <= 6.5 then d = B" in map(str, rules)
+    new = pd.DataFrame({"x": [-4, 3, 5.5, 100]})
+    assert rules.predict(new).tolist() == ["A", None, "B", "A"]
+
+
+def test_dominance_follows_directions_and_orders():
+    model = mr.Dominance({"state": ["poor", "fair", "good", "new"]}, decreasing=["rank"])
+    rules = rules_of({"state": ["poor", "good", "new"], "rank": [3, 2, 1]}, model)
+    assert "if state >= good then rank <= 2" in map(str, rules)
+    answers = rules.explain(pd.DataFrame({"state": ["new", "fair", "poor"]}))
+    assert answers["prediction"].tolist() == [1, None, 3]
+    assert answers["status"][1] == "ambiguous"
+
+
+def test_new_rows_are_prepared_as_the_table_was():
+    table = mr.Table(pd.DataFrame({"x": [0.0, 1.0, 9.0, 10.0], "d": list("AABB")})).bin(2)
+    assert mr.Problem(table).rules().predict(pd.DataFrame({"x": [4, 6]})).tolist() == ["A", "B"]
+
+
+def test_refusals():
+    with pytest.raises(mr.MinreductError, match="need a decision"):
+        mr.Problem(mr.Table(pd.DataFrame({"a": [1, 2]}), None)).rules()
+    with pytest.raises(mr.MinreductError, match="lack the column 'a'"):
+        rules_of({"a": [1, 2], "d": [1, 2]}).predict(pd.DataFrame({"b": [1]}))
