@@ -55,7 +55,7 @@ class Verdict:
         ):
             rows += [(label, joined(terms.named(broken)))] if broken.any() else []
         if minimum is not None:
-            gap = self._gap(minimum)
+            gap = self.gap_to(minimum)
             rows.append(("Best", f"{_summary(minimum.attributes)} ({minimum.status})"))
             rows.append(("Gap", f"{gap:.15g}" + ("" if minimum.optimal else " or more")))
         return Page([Headline(title), Grid(rows, indent=2)])
@@ -99,9 +99,10 @@ class Verdict:
     @property
     def gap(self) -> float | None:
         """How much more they cost than `minimum`; None if they are not sufficient."""
-        return self._gap(self.minimum) if self.sufficient else None
+        return self.gap_to(self.minimum) if self.sufficient else None
 
-    def _gap(self, other: Reduct) -> float:
+    def gap_to(self, other: Reduct) -> float:
+        """How much more they cost than another answer."""
         return round(self._problem.terms.cost(self._chosen) - other.cost, 12)
 
     def _spare(self) -> Iterator[Name]:

@@ -208,3 +208,12 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert process.stdout.readline().count(b",") == 29
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_dask_scheduler(run):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, host="127.0.0.1", protocol="tcp", dashboard_address=None
+    ) as cluster:
+        answer, _ = run(f"solve sets.hgr --scheduler {cluster.scheduler_address} --json")
+    assert answer["attributes"] == [2]

@@ -84,7 +84,7 @@ def test_contradictory_rows_give_the_majority_rule():
         ["a = y", "d = B", 1, 1, 1.0],
         ["a = x", "d = A", 1, 3, 0.75],
     ]
-    assert rules.explain(pd.DataFrame({"a": ["x"]})).iloc[0].tolist() == ["A", "likely", (1,)]
+    assert rules.explain(pd.DataFrame({"a": ["x"]})).iloc[0].tolist() == ["A", "uncertain", (1,)]
 
 
 def test_ranges_hold_for_values_that_the_table_lacks():
@@ -113,3 +113,18 @@ def test_refusals():
         mr.Problem(mr.Table(pd.DataFrame({"a": [1, 2]}), None)).rules()
     with pytest.raises(mr.MinreductError, match="lack the column 'a'"):
         rules_of({"a": [1, 2], "d": [1, 2]}).predict(pd.DataFrame({"b": [1]}))
+
+
+@pytest.mark.parametrize("model", ["classical", "incomplete", "dominance", "neighborhood"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [False, False, True],
+        [2**70, 2**70, 2**70 + 2**30],
+        pd.to_datetime(["2020-01-01", "2020-01-01", "2021-06-01"]),
+        pd.Categorical(["low", "low", "high"], ["low", "mid", "high"], ordered=True),
+    ],
+)
+def test_every_type_of_cell(model, cells):
+    columns = {"x": cells, "d": [1, 1, 2]}
+    assert rules_of(columns, model).predict(pd.DataFrame(columns)[::-1]).tolist() == [2, 1, 1]

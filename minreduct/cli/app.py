@@ -1,7 +1,9 @@
 """The program: its commands, and how it ends."""
 
+import atexit
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
@@ -11,7 +13,7 @@ from minreduct.cli.output import note, terminal
 from minreduct.cli.signatures import expanded
 from minreduct.errors import MinreductError
 
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     solving.solve,
     listing.reducts,
     listing.sets,
@@ -32,14 +34,15 @@ def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"minreduct {version('minreduct')}")
+        print(f"minreduct {version('minreduct')}", flush=True)
         raise typer.Exit
 
 
 @app.callback()
 def _program(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        bool,
+        typer.Option("--version", callback=_show_version, metavar="", help="Show the version."),
     ] = False,
 ) -> None:
     """Find the fewest columns of a table that still tell its rows apart, and prove it.
@@ -50,12 +53,16 @@ def _program(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits with 0 after an answer, 2 after bad input, and 130 after Ctrl-C."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Sweeping the libraries' objects, as they load and at exit, is a fifth of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         with terminal():
             status = app(arguments or ["--help"], "minreduct", standalone_mode=False)
     except MinreductError as error:
-        message = str(error)
+        message = str(error).replace("Raise time_limit", "Raise --time-limit")
     except typer.TyperException as error:
         message = f"{error.format_message().rstrip('.')}. See --help."
     except MemoryError:

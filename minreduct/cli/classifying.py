@@ -5,15 +5,16 @@ from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import pandas as pd
-import typer
 
 from minreduct.cli.options import Attributes, File, Options
 from minreduct.cli.output import introduce, note, show, show_json, working
 from minreduct.cli.solving import searched
-from minreduct.cli.values import split
+from minreduct.cli.values import option, split
 from minreduct.display import Grid, Headline, Page, joined, share
-from minreduct.names import counted, listing
+from minreduct.errors import MinreductError
+from minreduct.names import Name, counted, listing
 from minreduct.rules import Rules
+from minreduct.runtime import Run, seconds_left
 from minreduct.table import Kind, Table, read_table
 
 
@@ -22,16 +23,17 @@ def rules(
     options: Options,
     attributes: Attributes = None,
     predict: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Classify this file's rows by the rules.")
+        str | None, option("FILE", "Classify this file's rows by the rules.")
     ] = None,
 ) -> None:
     """Make if-then rules from a minimum reduct, or from the attributes that you name."""
     with options.running():
         problem = options.table_problem(file)
         problem.rules(())  # refuses a table with no decision before the search, not after
-        names = (
-            split(attributes, problem.attributes) if attributes else searched(problem).attributes
-        )
+        names: Sequence[Name] = split(attributes, problem.attributes)
+        if not attributes:
+            with Run.start(max(seconds_left() / 2, 1e-9)).active():  # the rest is for the rules
+                names = searched(problem).attributes
         introduce(problem)
         note(f"Rules over: {listing(names, 20) or 'no attributes'}.")
         with working("Making rules"):
@@ -94,7 +96,11 @@ def _read_alike(path: str, table: Table, found: Rules, options: Options) -> Tabl
         if column.name in found.attributes and (column.nominal or column.kind is Kind.TEXT)
     ]
     keywords = replace(options.reading, format=None, skip=None, sheet=None).keywords()
-    return read_table(path, **keywords | {"decision": None, "identifiers": [], "nominal": labels})
+    keywords.update(decision=None, identifiers=[], nominal=labels)
+    try:
+        return read_table(path, **keywords)
+    except MinreductError as error:
+        raise MinreductError(f"In the rows to predict: {error}") from None
 
 
 def _labelled(answers: pd.DataFrame, new: Table, table: Table) -> pd.DataFrame:

@@ -7,10 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from minreduct.cli.options import File, Options
 from minreduct.cli.output import as_json, introduce, note, show, show_json, working
+from minreduct.cli.values import option
 from minreduct.display import Grid, Headline, Page, listed
 from minreduct.errors import MinreductError
 from minreduct.names import Name, counted
@@ -29,16 +28,14 @@ def reducts(
     file: File,
     options: Options,
     minimum: Annotated[
-        bool, typer.Option("--minimum", help="Only the smallest (with --cost, the cheapest).")
+        bool, option(None, "Only the smallest (with --cost, the cheapest).", "--minimum")
     ] = False,
-    count: Annotated[bool, typer.Option("--count", help="Only count them.")] = False,
+    count: Annotated[bool, option(None, "Only count them.", "--count")] = False,
     tally: Annotated[
-        bool, typer.Option("--tally", help="Only say how many of them hold each attribute.")
+        bool, option(None, "Only say how many of them hold each attribute.", "--tally")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Stop after N.")] = None,
-    max_size: Annotated[
-        int | None, typer.Option(metavar="N", help="Only those of at most N attributes.")
-    ] = None,
+    limit: Annotated[int | None, option("N", "Stop after N.")] = None,
+    max_size: Annotated[int | None, option("N", "Only those of at most N attributes.")] = None,
 ) -> None:
     """List every reduct, or every minimum one, as they are found."""
     if count and tally:
@@ -78,13 +75,11 @@ def sets(
     file: File,
     options: Options,
     matrix: Annotated[
-        bool, typer.Option("--matrix", help="Show a small table's discernibility matrix instead.")
+        bool, option(None, "Show a small table's discernibility matrix instead.", "--matrix")
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help="Write the sets as .hgr, or their 0-1 program as .lp or .mps."
-        ),
+        option("FILE", "Write the sets as .hgr, or their 0-1 program as .lp or .mps."),
     ] = None,
 ) -> None:
     """List the minimal discernibility sets. A reduct holds an attribute of each."""
@@ -125,7 +120,7 @@ def core(file: File, options: Options) -> None:
 
 def _stream(
     first: list[tuple[Name, ...]], rest: Reducts, names: tuple[Name, ...], tally: bool, json: bool
-) -> tuple[int, Mapping[Name, int]]:
+) -> tuple[int, dict[Name, int]]:
     """Print reducts as they come. Returns their number, and how many hold each attribute."""
     held: Counter[Name] = Counter()
     total = 0

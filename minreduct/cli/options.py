@@ -10,7 +10,7 @@ import typer
 
 from minreduct.cli.modelling import Modelling
 from minreduct.cli.reading import Preparation, Reading
-from minreduct.cli.values import Texts, assignments, number, panel, split
+from minreduct.cli.values import Texts, assignments, number, option, panel, split
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError
 from minreduct.names import Name
@@ -47,7 +47,7 @@ class Options:
     ] = None
     time_limit: Annotated[float, _run("SECONDS", "For the whole command; inf for none.")] = 60
     jobs: Annotated[int, _run("N", "Threads; -1 for all cores.")] = -1
-    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False
+    json: Annotated[bool, option(None, "Print the result as JSON.", "--json")] = False
 
     def running(self) -> AbstractContextManager[None]:
         """Whatever is done within this shares the one time limit and its threads."""

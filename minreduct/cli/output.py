@@ -67,7 +67,9 @@ class _Announcer(logging.Handler):
 def terminal() -> Iterator[None]:
     """Escape what the output's encoding lacks, and pass on the library's messages."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(
+            errors="backslashreplace", write_through=False, line_buffering=sys.stdout.isatty()
+        )
     logger, announcer = logging.getLogger("minreduct"), _Announcer()
     logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     logger.addHandler(announcer)

@@ -1,14 +1,11 @@
 """The commands about one answer: finding it, and judging the user's own."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from minreduct.cli.options import Attributes, File, Options, Scheduler, Solver, cluster
 from minreduct.cli.output import introduce, note, show, show_json, working
-from minreduct.cli.values import split
+from minreduct.cli.values import option, split
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
 from minreduct.result import Interrupted, Reduct
@@ -25,16 +22,14 @@ def solve(
     options: Options,
     method: Annotated[
         str,
-        typer.Option(
-            metavar="NAME", help="exact, or a heuristic: significance, frequency, johnson."
-        ),
+        option("NAME", "exact, or a heuristic: significance, frequency, johnson."),
     ] = "exact",
-    prune: Annotated[bool, typer.Option(help="Drop a heuristic's redundant attributes.")] = True,
+    prune: Annotated[bool, option(None, "Drop a heuristic's redundant attributes.")] = True,
     explain: Annotated[
-        bool, typer.Option("--explain", help="For each attribute, show two rows that need it.")
+        bool, option(None, "For each attribute, show two rows that need it.", "--explain")
     ] = False,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the reduced table, as .csv or .tsv.")
+        Path | None, option("FILE", "Write the reduced table, as .csv or .tsv.")
     ] = None,
     solver: Solver = "auto",
     scheduler: Scheduler = None,
@@ -74,21 +69,21 @@ def check(file: File, options: Options, attributes: Attributes = None) -> None:
     """Judge your own attributes: are they enough, which are redundant, how far from the minimum."""
     if not attributes:
         raise MinreductError("Name the attributes to check after the file, or give '' for none.")
-    with options.running(), working("Checking"):
-        problem = options.problem(file)
-        verdict = problem.check(split(attributes, problem.attributes))
-        introduce(problem)
-        data, best = verdict.to_dict(), None
-        if verdict.sufficient:
-            with suppress(OutOfTime):
-                best = verdict.minimum
-            if best is None:
-                note("Time ran out before a minimum was found to compare with.")
-        page = verdict.page(best)
+    with options.running():
+        with working("Checking"):
+            problem = options.problem(file)
+            verdict = problem.check(split(attributes, problem.attributes))
+            findings, best = verdict.to_dict(), None
+            introduce(problem)
+        try:
+            best = searched(problem) if verdict.sufficient else None
+        except OutOfTime:
+            note("There was no time left to find a minimum to compare with.")
     if options.json:
-        show_json(data | {"gap": best and verdict.gap, "minimum": best and best.to_dict()})
+        against = {"gap": verdict.gap_to(best), "minimum": best.to_dict()} if best else {}
+        show_json(findings | {"gap": None, "minimum": None} | against)
     else:
-        show(page)
+        show(verdict.page(best))
 
 
 def searched(problem: Solvable, method: str = "exact", solver: str = "auto", **more: Any) -> Reduct:

@@ -13,13 +13,17 @@ Texts = list[str] | None
 """The values of an option that may be repeated."""
 
 
-def panel(title: str) -> Callable[..., Any]:
-    """Declares the options that `--help` shows under one title."""
+def panel(title: str | None) -> Callable[..., Any]:
+    """Declares the options that `--help` shows under one title. A switch has no `metavar`."""
 
-    def option(metavar: str | None, help: str, *flags: str) -> Any:
-        return typer.Option(*flags, metavar=metavar, help=help, rich_help_panel=title)
+    def declare(metavar: str | None, help: str, *flags: str) -> Any:
+        return typer.Option(*flags, metavar=metavar or "", help=help, rich_help_panel=title)
 
-    return option
+    return declare
+
+
+option = panel(None)
+"""Declares one of a command's own options."""
 
 
 def split(values: Texts, known: Iterable[Name] = ()) -> list[str]:

@@ -51,17 +51,20 @@ def table_report(problem: Solvable, setting: Formulation, best: Reduct, explain:
     if not best.size:
         remarks.append(cautions.why_empty(setting))
     if quality is None or (explain and reasons is None):
-        remarks.append(f"Time ran out before {'gamma' if quality is None else 'the reasons'} came.")
+        remarks.append(
+            f"There was no time left for {'gamma' if quality is None else 'the reasons'}."
+        )
     blocks = [
         *([Headline(lead[0]), *lead[1:], ""] if lead else []),
         Grid([*rows, *_exclusions(problem)]),
         *_answer(problem, best, core, remarks),
         *_reasons(reasons or [], table.decision),
     ]
-    data = {"rows": len(table), "quality": quality, "notes": [*lead, *table.notes, *remarks]}
+    data = _data(problem, best, core)
+    data.update(rows=len(table), quality=quality, notes=[*lead, *table.notes, *remarks])
     if explain:
         data["reasons"] = reasons
-    return Report(blocks, _data(problem, best, core) | data)
+    return Report(blocks, data)
 
 
 def collection_report(problem: Solvable, sets: int, best: Reduct) -> Report:

@@ -41,7 +41,7 @@ class Rule:
     def premise(self) -> str:
         """The conditions in words; two bounds on one thing become a range."""
         parts = []
-        for (_, _), group in groupby(self.conditions, lambda one: (one.attribute, one.end)):
+        for _, group in groupby(self.conditions, lambda one: (one.attribute, one.end)):
             first, *more = group
             if not more:
                 parts.append(str(first))

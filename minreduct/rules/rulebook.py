@@ -95,14 +95,14 @@ class Rules:
 
     def predict(self, frame: Any) -> "pd.Series[Any]":
         """The class of each row of a frame or table; None where the rules give no one class."""
-        return self.explain(frame)["prediction"].rename(self._table.decision)
+        return pd.Series(self.explain(frame)["prediction"], name=self._table.decision)
 
     def explain(self, frame: Any) -> pd.DataFrame:
         """Each row's `prediction`, its `status`, and the numbers of the `rules` behind it.
 
-        The status is `certain` or `likely` with a prediction. Without, it is `no rule`, `conflict`,
-        or `ambiguous` when at-least and at-most rules leave several classes. Rules that are not
-        certain count only where the certain ones leave the class open.
+        With a prediction, the status is `certain` or `uncertain`. Without, it is `no rule`,
+        `conflict`, or `ambiguous` when at-least and at-most rules leave several classes. Rules
+        that are not certain count only where the certain ones leave the class open.
         """
         finder = self._finder(frame)
         decision, rows = self._scales[-1], finder.count
@@ -115,7 +115,7 @@ class Rules:
         cases = {
             "conflict": low > high,
             "certain": ~open_rows,
-            "likely": low == high,
+            "uncertain": low == high,
             "no rule": (causes == _NO_RULE).all(axis=0),
         }
         labels = [decision.condition(EQUAL, rank).value for rank in range(len(decision))]

@@ -16,6 +16,7 @@ from minreduct.table import MISSING, Column, Kind
 EQUAL, AT_LEAST, AT_MOST = 0, 1, -1
 UNKNOWN = -1
 _CACHED_BITS = 1 << 29
+_WITHOUT_RANGES = Classical, Incomplete, Dominance
 
 Rows = int
 """A set of rows: row r is bit r."""
@@ -43,7 +44,7 @@ class Scale:
     def __len__(self) -> int:
         return len(self._steps[0])
 
-    def places(self, column: Column) -> Indices:
+    def places(self, column: Column) -> Array:
         """Where each cell stands: at 2r + 1 with rank r, and at an even place between ranks."""
         keys, known = self._keys(column)
         steps = self._steps[0]
@@ -91,25 +92,23 @@ class Scale:
 
 
 def scales_of(column: Column, model: Model, decides: bool = False) -> list[Scale]:
-    if isinstance(model, Dominance) and (decides or not model.is_nominal(column)):
+    """The scales of an attribute or, if it `decides`, the one of the decision."""
+    varies = len(column.levels) > 1
+    if isinstance(model, Dominance) and varies and (decides or not model.is_nominal(column)):
         order = model.orders.get(column.name, column.order)
-        rising = Scale(column, (AT_LEAST,), order)
-        falls = len(rising) > 1 and model.ranks(column)[rising._steps[1][0]] > 0
-        return [Scale(column, (AT_MOST,), order) if falls else rising]
+        least = 0 if order is None else next(c for c in column.codes_of(order) if c != MISSING)
+        return [Scale(column, (AT_MOST if model.ranks(column)[least] else AT_LEAST,), order)]
     nominal = column.nominal or (isinstance(model, Neighborhood) and column.name in model.nominal)
-    if decides or nominal or column.kind is Kind.TEXT or isinstance(model, _SYMBOLIC):
+    if decides or nominal or column.kind is Kind.TEXT or isinstance(model, _WITHOUT_RANGES):
         return [Scale(column, (EQUAL,), gap_is_value=isinstance(model, Classical))]
     ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
     return [Scale(column, (AT_LEAST, AT_MOST), end=end) for end in ends]
 
 
-_SYMBOLIC = Classical, Incomplete, Dominance
-
-
 class RowFinder:
     """Finds the rows that meet a bound, given each row's place on each scale."""
 
-    def __init__(self, places: Sequence[Indices], count: int) -> None:
+    def __init__(self, places: Sequence[Array], count: int) -> None:
         self.places, self.count = places, count
         self.everyone: Rows = (1 << count) - 1
         self.gaps = [rows_of(column == UNKNOWN) for column in places]
