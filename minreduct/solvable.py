@@ -3,6 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,11 @@ from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import LimitError, MinreductError
 from minreduct.names import Name, listing, one_of
+from minreduct.preference import Preference
 from minreduct.result import Interrupted, Moment, Reduct
 from minreduct.runtime import CLOCK, OutOfTime, Run, lazy
 from minreduct.stream import Reducts
+from minreduct.table import Table
 from minreduct.terms import Names, Terms
 from minreduct.verdict import Verdict
 
@@ -37,6 +40,10 @@ class Solvable(ABC):
     @property
     def attributes(self) -> tuple[Name, ...]:
         return self.terms.names
+
+    @property
+    def table(self) -> Table | None:
+        return None
 
     @property
     @abstractmethod
@@ -58,6 +65,8 @@ class Solvable(ABC):
         n_jobs: int = -1,
         *,
         prune: bool = True,
+        prefer: str | None = None,
+        slack: float = 0,
         executor: Any = None,
         progress: Callable[[Moment], None] | None = None,
     ) -> Reduct:
@@ -65,10 +74,13 @@ class Solvable(ABC):
 
         At the time limit, the best reduct so far comes back with its bound. `prune` makes a
         heuristic drop redundant attributes. `executor` is a Dask client for the native search.
-        `progress` is told each time a bound moves.
+        `progress` is told each time a bound moves. `prefer="separation"` looks among the minima
+        for the one that best separates the classes; with `slack`, also among the reducts that cost
+        up to that much more, which are not `optimal`.
         """
         method, solver = one_of(method, METHODS, "method"), one_of(solver, SOLVERS, "solver")
         check_executor(executor)
+        preference = Preference.of(prefer, slack, method, self.table)
         started, history, terms = CLOCK.now(), [], self.terms
 
         def report(bounds: Bounds) -> None:
@@ -78,12 +90,14 @@ class Solvable(ABC):
                 if progress:
                     progress(history[-1])
 
-        def answer(bounds: Bounds, unpruned_size: int | None = None) -> Reduct:
-            assert bounds.best is not None
-            attributes, cost = terms.named(bounds.best), terms.cost(bounds.best)
+        def answer(bounds: Bounds, chosen: Mask | None = None, unpruned_size: int = 0) -> Reduct:
+            chosen = bounds.best if chosen is None else chosen
+            assert chosen is not None
+            attributes, cost = terms.named(chosen), terms.cost(chosen)
+            optimal = bounds.cover.cost(chosen) <= bounds.lower
             return Reduct(
-                attributes, cost, cost if bounds.closed else terms.in_user_units(bounds.lower),
-                bounds.closed, CLOCK.now() - started, method, bounds.solver or None,
+                attributes, cost, cost if optimal else terms.in_user_units(bounds.lower),
+                optimal, CLOCK.now() - started, method, bounds.solver or None,
                 unpruned_size or len(attributes), history=tuple(history), **self._origin(),
             )  # fmt: skip
 
@@ -92,8 +106,11 @@ class Solvable(ABC):
             with Run.start(time_limit, n_jobs).active():
                 bounds = Bounds(self.cover, report)
                 if method != "exact":
-                    return answer(bounds, self._follow(method, bounds, prune))
-                minimise(bounds, solver, executor)
+                    return answer(bounds, unpruned_size=self._follow(method, bounds, prune))
+                search = partial(minimise, bounds, solver, executor)
+                if preference:
+                    return answer(bounds, preference.choose(bounds, search, terms))
+                search()
         except OutOfTime:
             if bounds is None or bounds.best is None:
                 raise OutOfTime(
