@@ -1,0 +1,1 @@
+"""Experiments: many tables, sweeps of a parameter, and held-out accuracy."""

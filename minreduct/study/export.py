@@ -1,0 +1,88 @@
+"""A study's table as CSV, Markdown or LaTeX, in which every name stays plain text."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from minreduct.errors import MinreductError
+from minreduct.table import check_not_source, spreadsheet_safe
+
+_LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
+    "[": "{[}", "*": "{*}",  # at the start of a row, these would be options of the \\ before it
+}  # fmt: skip
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    def safe(cell: Any) -> Any:
+        return spreadsheet_safe(_text(cell)) if isinstance(cell, str | tuple) else cell
+
+    cells = _flat(frame).astype(object)
+    return cells.map(safe).rename(columns=safe).to_csv(index=False, lineterminator="\n")
+
+
+def as_markdown(frame: pd.DataFrame) -> str:
+    header, *body = _rows(frame, lambda text: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text))
+    rule = ["--:" if numeric else "---" for numeric in _numeric(frame)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body))
+
+
+def as_latex(frame: pd.DataFrame) -> str:
+    """A `tabular` that needs no package."""
+    rows = _rows(frame, lambda text: text.translate(str.maketrans(_LATEX)))
+    header, *body = (" & ".join(row) + r" \\" for row in rows)
+    sides = "".join("r" if numeric else "l" for numeric in _numeric(frame))
+    lines = [rf"\begin{{tabular}}{{{sides}}}", r"\hline", header, r"\hline", *body, r"\hline"]
+    return "\n".join([*lines, "\\end{tabular}\n"])
+
+
+_FORMS = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
+
+
+def form_of(path: str | os.PathLike[str]) -> Callable[[pd.DataFrame], str]:
+    form = _FORMS.get(Path(path).suffix.lower())
+    if form is None:
+        raise MinreductError(f"Can't tell how to write {path}. End its name in .csv, .md or .tex.")
+    return form
+
+
+def export(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Save a study's frame as `.csv`, `.md` or `.tex`, though never over one of its tables."""
+    text = form_of(path)(frame)
+    for source in frame.attrs.get("sources", ()):
+        check_not_source(path, Path(source))
+    try:
+        Path(path).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def _flat(frame: pd.DataFrame) -> pd.DataFrame:
+    """With its index as columns, unless that only counts the rows."""
+    unnamed = frame.index.names == [None]
+    return frame.reset_index(drop=unnamed and pd.api.types.is_integer_dtype(frame.index))
+
+
+def _numeric(frame: pd.DataFrame) -> list[bool]:
+    return [dtype.kind in "iuf" for dtype in _flat(frame).dtypes]
+
+
+def _rows(frame: pd.DataFrame, escape: Callable[[str], str]) -> list[list[str]]:
+    flat = _flat(frame)
+    rows: list[Any] = [flat.columns, *flat.itertuples(index=False)]
+    return [[escape(" ".join(_text(cell).split())) for cell in row] for row in rows]
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, tuple | list):
+        return ", ".join(map(str, cell))
+    if pd.isna(cell):
+        return ""
+    if isinstance(cell, float):
+        return f"{cell:.4g}" if 1e-4 <= abs(cell) < 1000 else f"{round(cell, 6):.15g}"
+    return str(cell)

@@ -1,0 +1,102 @@
+"""A problem that can be posed again on some of its rows."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from minreduct.bits import Indices
+from minreduct.errors import MinreductError
+from minreduct.models import Interval, Model, Neighborhood, named_model
+from minreduct.names import one_of
+from minreduct.problem import Problem
+from minreduct.runtime import Run
+from minreduct.table import DEFAULT_DECISION, Table, read_table
+
+Prepare = Callable[[Table], Table]
+"""Such as `lambda table: table.fill().bin(4)`."""
+
+PROBLEM_OPTIONS = ("model", "preserve", "classes", "quality", "keep", "exclude", "costs")
+SOLVE_OPTIONS = ("method", "solver", "prune", "prefer", "slack")
+
+
+def search_options(options: dict[str, Any], time_limit: float | None) -> dict[str, Any]:
+    """Take out of `options` those that are for `solve`."""
+    Run.start(time_limit)
+    for name in options:
+        one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS, *SOLVE_OPTIONS), "option")
+    search = {name: options.pop(name) for name in SOLVE_OPTIONS if name in options}
+    return search | {"time_limit": time_limit}
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    for name in options:
+        one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS), "option")
+
+
+def with_setting(model: Model | str, name: str, value: Any) -> Model:
+    """The model with another `radius`, `metric` or `alpha`. For "auto", the one that has such."""
+    usual = Interval() if name == "alpha" else Neighborhood("auto")
+    given: Any = named_model(model) or usual
+    if given.name != usual.name:
+        raise MinreductError(
+            f"{name} is for the {usual.name} model, not the {given.name} one. Change one of them."
+        )
+    return replace(given, **{name: value})
+
+
+@dataclass(frozen=True)
+class Recipe:
+    table: Table
+    """As it is before `prepare`."""
+    options: dict[str, Any]
+    prepare: Prepare | None
+
+    @classmethod
+    def of(cls, source: Any, **options: Any) -> "Recipe":
+        """From a path, a frame, a table, or a problem, whose own options are then the defaults."""
+        check_options(options)
+        decision, prepare = options.pop("decision", DEFAULT_DECISION), options.pop("prepare", None)
+        if prepare is not None and not callable(prepare):
+            raise MinreductError("prepare must be a function, such as lambda table: table.bin(4).")
+        if isinstance(source, Problem):
+            source, options = source.table, _options_of(source) | options
+        if isinstance(source, str | os.PathLike):
+            source = read_table(source, decision)
+        elif not isinstance(source, Table):
+            source = Table(source, decision)
+        elif decision not in (DEFAULT_DECISION, source.decision):
+            raise MinreductError(
+                f"The table was made with the decision {source.decision!r}. Make it again with "
+                f"{decision!r}, or give its file or frame."
+            )
+        return cls(source, options, prepare)
+
+    def changed(self, **options: Any) -> "Recipe":
+        return replace(self, options=self.options | options)
+
+    def prepared(self, rows: Indices | None = None) -> Table:
+        """Some rows, or all, with the preparation fitted on them alone."""
+        table = self.table if rows is None else self.table.take(rows)
+        return table if self.prepare is None else self.prepare(table)
+
+    def problem(self, rows: Indices | None = None) -> Problem:
+        options, model = dict(self.options), self.options.get("model")
+        labels = model.pseudo_labels if isinstance(model, Neighborhood) else None
+        if rows is not None and isinstance(labels, tuple) and len(labels) == len(self.table):
+            options["model"] = replace(options["model"], pseudo_labels=[labels[r] for r in rows])
+        return Problem(self.prepared(rows), **options)
+
+
+def _options_of(problem: Problem) -> dict[str, Any]:
+    """What was asked for, so that automatic choices are made afresh on other rows."""
+    request, terms = problem._setting.request, problem.terms
+    return {
+        "model": request.model or "auto",
+        "preserve": request.preserve,
+        "classes": request.classes,
+        "quality": request.quality,
+        "keep": terms.named(terms.kept),
+        "exclude": terms.named(~terms.allowed),
+        "costs": dict(zip(terms.names, terms.prices, strict=True)),
+    }
