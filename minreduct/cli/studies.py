@@ -14,7 +14,7 @@ import pandas as pd
 import typer
 
 from minreduct.cli.options import File, Options, Scheduler, Solver, cluster
-from minreduct.cli.output import show, show_json, working
+from minreduct.cli.output import note, show, show_json, working
 from minreduct.cli.values import Texts, number, panel, split
 from minreduct.comparison import named_methods
 from minreduct.cover.heuristics import HEURISTICS
@@ -128,6 +128,8 @@ def sweep(
 
     saving.check([file])
     table = options.read(file)
+    for line in table.notes:
+        note(line)
     if over in ("radius", "alpha", "quality") and getattr(options.modelling, over) is not None:
         raise MinreductError(f"The sweep sets --{over} itself. Give --values, or another --over.")
     with cluster(scheduler) as executor:
