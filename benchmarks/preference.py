@@ -22,7 +22,7 @@ from minreduct.study.folds import TITLES, Fold, splits
 from minreduct.study.recipe import Recipe
 from minreduct.table import MISSING
 
-# Those with over 12 attributes, where there is a choice to make, and at most 1,000 rows.
+# Each has over 12 attributes, so that there is a choice to make, and at most 1,000 rows.
 TABLES = """arrhythmia audiology colon-discrete credit-a credit-g dermatology hepatitis ionosphere
 libras lung-cancer lymphography promoters sonar soybean sponge srbct vehicle vote wdbc wine zoo"""
 CLASSIFIERS = ("forest", "knn")
