@@ -57,7 +57,7 @@ def written(study, seconds, jobs):
         sizes = shapes.join(lengths(part).set_index("table").drop(columns="model"))
         parts += [f"### {model.capitalize()}\n", as_markdown(sizes)]
     failed = study[study["model"].isna()]
-    parts += [f"- {row.table}: {row.note}" for row in failed.itertuples()]
+    parts += [f"- {row.table}: {row.note}\n" for row in failed.itertuples()]
     return "\n".join(parts)
 
 
