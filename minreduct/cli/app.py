@@ -23,6 +23,7 @@ COMMANDS: list[Callable[..., None]] = [
     classifying.approximations,
     classifying.inseparable,
     studies.compare,
+    studies.sweep,
 ]
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
