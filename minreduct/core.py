@@ -74,7 +74,7 @@ class Growth:
         lapsed = old.duty.forbidden & ~new.duty.forbidden[:count]
         if old.sets is not None and not (lapsed | old.duty.marks & ~new.duty.marks[:count]).any():
             geometry = new.relation.geometry
-            new.sets = pair_sets_of(geometry, new.duty, new.width, old.sets, self.changed)
+            new.sets = pair_sets_of(geometry, new.duty, old.sets, self.changed)
 
     def carry_core(self, core: Core, cover: Cover) -> Core | None:
         """The new core, or None if the allowed attributes no longer suffice."""

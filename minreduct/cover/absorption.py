@@ -3,20 +3,20 @@
 import numpy as np
 
 from minreduct.bits import Array, Indices, Mask, Words, sizes
-from minreduct.compiled import ALL, ONE, ZERO, bit, inline, kernel, lowest
+from minreduct.compiled import inline, kernel
 from minreduct.errors import LimitError
+from minreduct.instructions import LANES, ONE, and_lanes, any_lane, bit, full_lanes, lowest
 from minreduct.runtime import checkpoint
 
-MOST_SETS = 1_000_000
+MOST_SETS = 500_000
 MOST_CELLS = 1 << 29
 """The limit on sets times attributes."""
 
-_LANES = 8
-_SHELF = 64 * _LANES
+_SHELF = 64 * LANES
 
 
-def check_size(sets: int, width: int) -> None:
-    most = min(MOST_SETS, MOST_CELLS // max(width, 1))
+def check_size(sets: float, width: int, most: int | None = None) -> None:
+    most = min(most or MOST_SETS, MOST_SETS, MOST_CELLS // max(width, 1))
     if sets > most:
         raise LimitError(
             f"The collection passes the limit of {most:,} sets. On a table, solve(), core() and "
@@ -31,7 +31,7 @@ class Antichain:
     """
 
     def __init__(self, words: int, capacity: int) -> None:
-        self.lacking = np.zeros((-(-capacity // _SHELF), 64 * words, _LANES), np.uint64)
+        self.lacking = np.zeros((-(-capacity // _SHELF), 64 * words, LANES), np.uint64)
         self.count = 0
 
     def extend(self, sets: Words) -> Mask:
@@ -44,7 +44,7 @@ class Antichain:
 
     def _sift(self, sets: Words, take: bool) -> Mask:
         spared = np.empty(len(sets), np.bool_)
-        step = 1 + (1 << 23) // (len(self.lacking) + 16 * sets.shape[1])
+        step = 1 + (1 << 24) // (len(self.lacking) + 16 * sets.shape[1])
         for start in range(0, len(sets), step):
             if start:
                 checkpoint()
@@ -68,37 +68,39 @@ def absorb(sets: Words) -> Words:
 @inline
 def _holds_subset(shelf: Array, candidate: Array) -> bool:
     """A subset is a set that lacks every attribute outside the candidate."""
-    a = b = c = d = e = f = g = h = ALL
+    left = full_lanes()
     for word in range(len(candidate)):
         outside = ~candidate[word]
         while outside:
-            for _ in range(4):
-                lanes = shelf[64 * word + lowest(outside)]
-                a, b, c, d = a & lanes[0], b & lanes[1], c & lanes[2], d & lanes[3]
-                e, f, g, h = e & lanes[4], f & lanes[5], g & lanes[6], h & lanes[7]
-                outside = outside & (outside - ONE)
+            for _ in range(12):  # testing less often is easier on branch prediction
+                left = and_lanes(shelf, LANES * (64 * word + lowest(outside)), left)
+                outside &= outside - ONE
                 if not outside:
                     break
-            if (a | b | c | d | e | f | g | h) == ZERO:
+            if not any_lane(left):
                 return False
     return True
 
 
 @kernel
 def _sift(lacking: Array, count: int, sets: Array, take: bool, spared: Array) -> int:
-    for place in range(len(sets)):
-        candidate = sets[place]
-        spared[place] = True
-        for start in range(0, count, _SHELF):
-            if _holds_subset(lacking[start // _SHELF], candidate):
-                spared[place] = False
-                break
-        if take and spared[place]:
-            shelf, lane = lacking[count // _SHELF], count % _SHELF >> 6
-            for word in range(len(candidate)):
-                outside = ~candidate[word]
-                while outside:
-                    shelf[64 * word + lowest(outside), lane] |= bit(count)
-                    outside &= outside - ONE
-            count += 1
+    for first in range(0, len(sets), _SHELF):
+        batch, flags, full = sets[first : first + _SHELF], spared[first:], count // _SHELF
+        for place in range(len(batch)):
+            flags[place] = True
+        # A whole batch meets each full shelf in turn, while that shelf is in the cache.
+        for number in range(full):
+            for place in range(len(batch)):
+                flags[place] = flags[place] and not _holds_subset(lacking[number], batch[place])
+        for place in range(len(batch)):
+            for number in range(full, (count + _SHELF - 1) // _SHELF):
+                flags[place] = flags[place] and not _holds_subset(lacking[number], batch[place])
+            if take and flags[place]:
+                shelf, lane = lacking[count // _SHELF], count % _SHELF >> 6
+                for word in range(sets.shape[1]):
+                    outside = ~batch[place, word]
+                    while outside:
+                        shelf[64 * word + lowest(outside), lane] |= bit(count)
+                        outside &= outside - ONE
+                count += 1
     return count

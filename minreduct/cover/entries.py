@@ -18,8 +18,9 @@ from numba import types
 from numba.extending import overload
 
 from minreduct.bits import Array
-from minreduct.compiled import ONE, OPTIONS, ZERO, at_least, bit
+from minreduct.compiled import OPTIONS
 from minreduct.cover.cuts import NEED, Cuts, is_weighted
+from minreduct.instructions import ONE, ZERO, at_least, bit
 
 Accessor = Callable[..., Any]
 

@@ -9,19 +9,19 @@ import numpy as np
 from minreduct.bits import Words, no_sets, pack, sizes
 from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.cover import Cover
-from minreduct.cover.cuts import tidied, unmet
+from minreduct.cover.cuts import tidied
 from minreduct.cover.exact import minimise
-from minreduct.cover.listing import minimal_sets
+from minreduct.cover.listing import sets_if_few
 from minreduct.cover.native import explore
 from minreduct.cover.subtrees import Rounds, root
 from minreduct.cover.transversals import transversals
-from minreduct.errors import LimitError
-from minreduct.runtime import OutOfTime, spread
+from minreduct.runtime import spread
 
 Batches = Iterator[tuple[int, Words]]
 """How many reducts each batch has, and those reducts if they were asked for."""
 
 _QUICK_LISTING = 1_000_000_000
+_FEW_SETS = 100_000
 
 
 def all_reducts(cover: Cover, largest: int, few: bool, listed: bool) -> Batches:
@@ -30,13 +30,8 @@ def all_reducts(cover: Cover, largest: int, few: bool, listed: bool) -> Batches:
     They come from the collection, unless that cannot be had or only a `few` are wanted and it
     would be slow to build. Then they come by size, from sets on demand.
     """
-    try:
-        slow = few and cover.oracle.listing_effort > _QUICK_LISTING
-        sets = None if slow else unmet(minimal_sets(cover), cover.kept)
-    except OutOfTime:
-        raise
-    except LimitError:
-        sets = None
+    slow = few and cover.oracle.listing_effort > _QUICK_LISTING
+    sets = None if slow else sets_if_few(cover, _FEW_SETS if few else None)
     kept = int(cover.kept.sum())
     if sets is not None:
         for count, covers in transversals(sets, cover.free, largest - kept, listed):

@@ -13,7 +13,7 @@ from minreduct.cover.by_cost import solve_by_cost
 from minreduct.cover.cluster import on_cluster
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import members, unmet
-from minreduct.cover.listing import minimal_sets
+from minreduct.cover.listing import sets_if_few
 from minreduct.cover.native import on_threads, solve_native
 from minreduct.cover.oracle import Listed
 from minreduct.cover.presolve import presolve
@@ -22,6 +22,7 @@ from minreduct.cover.program import BackendError, solve_by_programs
 SOLVERS = ("auto", "native", "cbc", "cpsat")
 
 _QUICK_LISTING = 20_000_000
+_FEW_SETS = 20_000
 
 
 def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None:
@@ -36,10 +37,11 @@ def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None
         return
     # A table's whole collection is worth building only for the 0-1 route, which gains most.
     affordable = 0 if _route(bounds, solver)[0] == "native" else _QUICK_LISTING
-    if cover.oracle.listing_effort <= affordable:
-        _solve_in_parts(bounds, unmet(minimal_sets(cover), cover.kept), solver, executor)
-    else:
+    sets = sets_if_few(cover, _FEW_SETS) if cover.oracle.listing_effort <= affordable else None
+    if sets is None:
         _run(bounds, solver, executor)
+    else:
+        _solve_in_parts(bounds, sets, solver, executor)
 
 
 def _start(bounds: Bounds) -> None:

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from minreduct.bits import Words, no_sets, pack, unpack
-from minreduct.cover.absorption import absorb, check_size
+from minreduct.cover.absorption import absorb
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import unmet
 from minreduct.cover.transversals import transversals
 from minreduct.errors import LimitError, MinreductError
-from minreduct.runtime import checkpoint
+from minreduct.runtime import OutOfTime, checkpoint
 
-_MOST_EFFORT = 10_000_000_000
-_EFFORT_PER_COVER = 30_000
+_MOST_EFFORT = 5_000_000_000
+_EFFORT_PER_COVER = 15_000
 
 NO_COLLECTION = (
     "This model has no collection of discernibility sets: under pseudo-labels or co-occurrence, "
@@ -22,41 +22,57 @@ NO_COLLECTION = (
 )
 
 
-def minimal_sets(cover: Cover) -> Words:
+def minimal_sets(cover: Cover, most: int | None = None) -> Words:
     """The minimal sets, within the allowed attributes, the smallest first."""
     if not cover.oracle.monotone:
         raise MinreductError(NO_COLLECTION)
     if math.isinf(cover.oracle.listing_effort):
-        return _by_asking(cover)
-    sets = cover.oracle.collection()
+        sets, complete = by_asking(cover, _MOST_EFFORT)
+        if not complete:
+            raise LimitError(
+                "The collection is too large to list: under a summed distance, or with quality "
+                "below 1, that takes a check of every reduct. solve(), core() and reducts() do "
+                "not need it."
+            )
+        return sets
+    sets = cover.oracle.collection(most)
     return sets if cover.allowed.all() else absorb(sets & pack(cover.allowed))
 
 
-def _by_asking(cover: Cover) -> Words:
-    """Sets are complete once all their minimal covers are sufficient; any other adds a set."""
-    sets, accepted, effort = no_sets(cover.width), set(), 0
+def sets_if_few(cover: Cover, most: int | None = None) -> Words | None:
+    """The minimal sets that the kept attributes miss, or None if the collection is too large."""
+    try:
+        return unmet(minimal_sets(cover, most), cover.kept)
+    except OutOfTime:
+        raise
+    except LimitError:
+        return None
+
+
+def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
+    """Sets are complete once all their minimal covers are sufficient; any other adds a set.
+
+    That is quick where reducts are few. Returns the sets found for about `effort` nanoseconds,
+    and whether they are all.
+    """
+    sets, accepted = no_sets(cover.width), set()
     while True:
         known = len(sets)
-        for _, covers in transversals(sets, cover.allowed, cover.width):
-            for candidate in unpack(covers, cover.width):
-                checkpoint()
-                effort += _EFFORT_PER_COVER
-                if effort > _MOST_EFFORT:
-                    raise LimitError(
-                        "The collection is too large to list: under a summed distance, or with "
-                        "quality below 1, that takes a check of every reduct. solve(), core() "
-                        "and reducts() do not need it."
-                    )
-                if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate)):
-                    continue
-                effort += cover.oracle.effort
-                if len(missed := cover.oracle.missed_sets(candidate)):
-                    sets = np.concatenate([sets, missed & pack(cover.allowed)])
-                else:
-                    accepted.add(candidate.tobytes())
+        batches = transversals(sets, cover.allowed, cover.width)
+        for candidate in (one for _, covers in batches for one in unpack(covers, cover.width)):
+            checkpoint()
+            effort -= _EFFORT_PER_COVER
+            if effort < 0:
+                return absorb(sets), False
+            if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate)):
+                continue
+            effort -= cover.oracle.effort
+            if len(missed := cover.oracle.missed_sets(candidate)):
+                sets = np.concatenate([sets, missed & pack(cover.allowed)])
+            else:
+                accepted.add(candidate.tobytes())
             if len(sets) > 2 * known:
                 break
         if len(sets) == known:
-            return sets
+            return sets, True
         sets = absorb(sets)
-        check_size(len(sets), cover.width)

@@ -83,7 +83,7 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
             job = None
             if rounds.steps >= _WORTH_A_LOCAL_SEARCH:
                 # The further apart the bounds, the less likely a proof and the more it matters.
-                share = 1 if bounds.upper - bounds.lower > 2 * stride else 3
+                share = 1 if bounds.upper - bounds.lower > 2 * stride else 8
                 job = partial(local.run, steps * len(stacks) // share)
             findings = search(bounds.cuts, budget, stacks, steps, job)
             bounds.learn(*local.news(), *(found.cuts for found in findings))

@@ -37,8 +37,11 @@ class Oracle(ABC):
         """As `missed`, but always in the form of sets."""
         return self.missed(chosen)
 
-    def collection(self) -> Words:
-        """All minimal sets, smallest first. Only asked when `listing_effort` is finite."""
+    def collection(self, most: int | None = None) -> Words:
+        """All minimal sets, smallest first. Only asked when `listing_effort` is finite.
+
+        It may give up, with a `LimitError`, rather than build more than `most`.
+        """
         raise NotImplementedError
 
     @abstractmethod
@@ -67,7 +70,7 @@ class Listed(Oracle):
     def missed(self, chosen: Mask) -> Cuts:
         return unmet(self.sets, chosen)[:CUTS_PER_ANSWER]
 
-    def collection(self) -> Words:
+    def collection(self, most: int | None = None) -> Words:
         return self.sets
 
     def gains(self, chosen: Mask) -> Sequence[Measure]:

@@ -11,10 +11,11 @@ from functools import partial
 import numpy as np
 
 from minreduct.bits import Array, Mask, Words, pack, unpack
-from minreduct.compiled import ALL, ONE, ZERO, bit, inline, kernel, lowest, popcount
+from minreduct.compiled import inline, kernel
 from minreduct.cover.branching import ALLOWED, CHOSEN
 from minreduct.cover.entries import as_pool, entry_of, options, words_of
 from minreduct.cover.subtrees import Rounds, root
+from minreduct.instructions import ALL, ONE, ZERO, bit, lowest, popcount
 from minreduct.runtime import spread
 
 _UNHIT, _HIT_ONCE = 0, 1

@@ -38,7 +38,7 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
         step = 1 + _GAPS_AT_ONCE // len(axes)
         for start in range(0, len(xs), step):
             part = slice(start, start + step)
-            gaps = geometry.gaps(xs[part], ys[part], len(axes))
+            gaps = geometry.gaps(xs[part], ys[part])
             total = gaps.max(axis=1) if power == WIDEST else gaps.sum(axis=1) ** (1 / power)
             distances[xs[part]] = total
         found = len(table) - objects.counts[far].sum()

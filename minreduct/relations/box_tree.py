@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minreduct.bits import Array, Indices, Words
-from minreduct.compiled import ALL, ZERO, inline, kernel
+from minreduct.compiled import inline, kernel
+from minreduct.instructions import ALL, ZERO
 from minreduct.relations.geometry import Geometry, widened
 
 LEAF = 32

@@ -37,7 +37,7 @@ class Boxes(Relation):
         return Boxes(self.objects, self.geometry.reversed(), self.summed)
 
     def gaps(self, xs: Indices, ys: Indices) -> Array:
-        return self.geometry.gaps(xs, ys, self._width)
+        return self.geometry.gaps(xs, ys)
 
     def reach(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
         """With `among`, only those objects have or are neighbours."""

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from minreduct.bits import Array, Indices, Mask, Words, nonempty, word_count
-from minreduct.compiled import ALL, ONE
 from minreduct.errors import LimitError
+from minreduct.instructions import ALL, ONE
 from minreduct.relations.duty import Duty
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation

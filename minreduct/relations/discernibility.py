@@ -1,13 +1,15 @@
 """The oracles of a table: a relation and a duty, as solvers see them."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from minreduct.bits import Array, Indices, Mask, Words, no_sets, pack, word_count
-from minreduct.cover.bounds import Bounds
+from minreduct.cover.absorption import check_size
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import NEED, Cuts, weighted_rows
+from minreduct.cover.listing import by_asking
 from minreduct.cover.oracle import Measure, Oracle
 from minreduct.relations.duty import Duty
 from minreduct.relations.pair_sets import all_pair_sets
@@ -15,6 +17,7 @@ from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.runtime import checkpoint
 
 _MOST_GAPS = 1 << 24
+_WORTH_AN_ESTIMATE = 50_000
 
 
 class Discernibility(Oracle):
@@ -61,11 +64,20 @@ class Discernibility(Oracle):
         gaps = self.relation.gaps(*self.clashes(chosen))
         return pack(self._beyond(chosen, gaps) if self.relation.summed else gaps > 0)
 
-    def collection(self) -> Words:
+    def collection(self, most: int | None = None) -> Words:
+        """On a long table with few reducts, asking is far quicker than comparing all pairs."""
         if self.sets is None:
-            start = Bounds(Cover.plain(self, np.ones(self.width, np.int64)))
-            start.complete(start.cover.kept)
-            self.sets = all_pair_sets(self.relation.geometry, self.duty, self.width, start.cuts)
+            cover = Cover.plain(self, np.ones(self.width, np.int64))
+            sets, complete = by_asking(cover, self.listing_effort / 2)
+            estimate = cache(self._fewest_sets)
+
+            def check(count: int) -> None:
+                check_size(count, self.width, most)
+                check_size(estimate() if count > _WORTH_AN_ESTIMATE else 0, self.width, most)
+
+            if not complete:
+                sets = all_pair_sets(self.relation.geometry, self.duty, sets, check)
+            self.sets = sets
         return self.sets
 
     def gains(self, chosen: Mask) -> Sequence[Measure]:
@@ -76,6 +88,19 @@ class Discernibility(Oracle):
 
     def helps(self, chosen: Mask, attribute: int) -> bool:
         return self.relation.helps(chosen, self.duty, attribute)
+
+    def _fewest_sets(self) -> float:
+        """A low estimate of the collection's size, so that a hopeless one is refused at once.
+
+        A pair has a minimal set to itself when it is the only one that the other attributes miss.
+        """
+        count, samples = len(self.relation.objects), min(2048, 1 + 10**9 // self.effort)
+        xs, ys = np.random.default_rng(0).integers(count, size=(2, samples))
+        required = self.duty.binds(xs, ys)
+        sets = self.relation.gaps(xs[required], ys[required]) > 0
+        lone = sum(np.union1d(*self.clashes(~one)).size == 2 for one in sets if one.any())
+        pairs = count**2 / (2 if self.relation.symmetric else 1)
+        return pairs * (lone - 3 * lone**0.5) / samples
 
     def _beyond(self, chosen: Mask, gaps: Array) -> Mask:
         """For each pair, what is left once the candidate has grown as far as it stays near."""

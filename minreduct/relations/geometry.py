@@ -95,18 +95,22 @@ class Geometry(NamedTuple):
             radius ** (power or 1),
         )
 
+    @property
+    def width(self) -> int:
+        return int(self.owner[-1]) + 1
+
     def reversed(self) -> "Geometry":
         return self._replace(down=self.up, up=self.down)
 
-    def gaps(self, xs: Indices, ys: Indices, width: int) -> Array:
+    def gaps(self, xs: Indices, ys: Indices) -> Array:
         lo, hi = self.lo, self.hi
         above = lo.take(xs, axis=1) - self.down[:, None] - hi.take(ys, axis=1)
         below = lo.take(ys, axis=1) - self.up[:, None] - hi.take(xs, axis=1)
         gaps = np.maximum(above, below, out=above).clip(0, self.cap[:, None], out=above)
         if self.power == 2:
             gaps *= gaps
-        if len(gaps) > width:
-            gaps = np.maximum.reduceat(gaps, np.searchsorted(self.owner, np.arange(width)))
+        if len(gaps) > self.width:
+            gaps = np.maximum.reduceat(gaps, np.searchsorted(self.owner, np.arange(self.width)))
         return gaps.T
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.bits import Array, Indices, Mask, Words
-from minreduct.compiled import ALL, ZERO, kernel, scramble
+from minreduct.compiled import kernel
+from minreduct.instructions import ALL, ZERO, scramble
 from minreduct.runtime import checkpoint
 from minreduct.table import Column
 

@@ -1,14 +1,15 @@
 """The minimal collection, built from blocks of pairs with absorption as it goes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from minreduct.bits import Array, Indices, Words, sizes, unpack
-from minreduct.compiled import ALL, ZERO, bit, inline, kernel
+from minreduct.compiled import inline, kernel
 from minreduct.cover.absorption import Antichain, check_size
 from minreduct.cover.cuts import merged
+from minreduct.instructions import ALL, ZERO, bit
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Geometry
 from minreduct.runtime import checkpoint, spread
@@ -17,6 +18,9 @@ _BLOCK = 256
 _SIEVE = 24
 _FIRST_TASK, _LARGEST_TASK = 1 << 12, 1 << 21
 _TASKS = 8
+
+Check = Callable[[int], None]
+"""Is told how many sets stand so far, and may refuse to go on."""
 
 
 class _Rows(NamedTuple):
@@ -30,10 +34,10 @@ class _Rows(NamedTuple):
     block_hi: Array
 
 
-def all_pair_sets(geometry: Geometry, duty: Duty, width: int, seeds: Words) -> Words:
+def all_pair_sets(geometry: Geometry, duty: Duty, seeds: Words, check: Check) -> Words:
     """The minimal sets of all required pairs. `seeds`, sets already known, save time."""
     # Only pairs that the core leaves together matter. Sorted by it, most blocks can be skipped.
-    core = unpack(np.bitwise_or.reduce(seeds[sizes(seeds) == 1], axis=0), width)
+    core = unpack(np.bitwise_or.reduce(seeds[sizes(seeds) == 1], axis=0), geometry.width)
     axes = np.flatnonzero(core[geometry.owner])[:12]
     order = np.lexsort([duty.marks[:, 0], *geometry.lo[axes[::-1]]])
     lo, hi = geometry.lo.take(order, axis=1), geometry.hi.take(order, axis=1)
@@ -42,13 +46,13 @@ def all_pair_sets(geometry: Geometry, duty: Duty, width: int, seeds: Words) -> W
     )
     # Taking rows from all over the table meets the small sets early.
     xs = np.argsort((np.arange(len(order)) * 0.6180339887) % 1)
-    return _absorbing(rows, xs, geometry.symmetric, width, seeds)
+    return _absorbing(rows, xs, geometry.symmetric, seeds, check)
 
 
-def pair_sets_of(geometry: Geometry, duty: Duty, width: int, seeds: Words, xs: Indices) -> Words:
+def pair_sets_of(geometry: Geometry, duty: Duty, seeds: Words, xs: Indices) -> Words:
     """The minimal sets among the seeds and the required pairs that some objects are in."""
     for rows in _both_ways(geometry, duty):
-        seeds = _absorbing(rows, xs, False, width, seeds)
+        seeds = _absorbing(rows, xs, False, seeds, lambda count: check_size(count, geometry.width))
     return seeds
 
 
@@ -78,8 +82,8 @@ def _in_blocks(geometry: Geometry, marks: Words, forbidden: Words, axes: Indices
     return _Rows(geometry, np.ascontiguousarray(marks.T), forbidden, axes, lo, hi)
 
 
-def _absorbing(rows: _Rows, xs: Indices, one_way: bool, width: int, seeds: Words) -> Words:
-    sets, antichain = _antichain(seeds, width)
+def _absorbing(rows: _Rows, xs: Indices, one_way: bool, seeds: Words, check: Check) -> Words:
+    sets, antichain = _antichain(seeds, check)
     pending: list[Words] = []
 
     def unabsorbed(task: Indices) -> Words:
@@ -97,18 +101,18 @@ def _absorbing(rows: _Rows, xs: Indices, one_way: bool, width: int, seeds: Words
         if sum(map(len, news)) < max(len(sets) // 4, 1 << 12):
             pairs = min(2 * pairs, _LARGEST_TASK)
         if sum(map(len, pending)) > (len(sets) // 2 if done < len(xs) and len(sets) > 999 else 0):
-            sets, antichain = _antichain(np.concatenate([sets, *pending]), width)
+            sets, antichain = _antichain(np.concatenate([sets, *pending]), check)
             pending = []
     return sets
 
 
-def _antichain(sets: Words, width: int) -> tuple[Words, Antichain]:
+def _antichain(sets: Words, check: Check) -> tuple[Words, Antichain]:
     sets, antichain = merged(sets), Antichain(sets.shape[1], len(sets))
     kept = []
     for part in np.split(sets, range(1 << 16, len(sets), 1 << 16)):
         checkpoint()
         kept.append(part[antichain.extend(part)])
-        check_size(antichain.count, width)
+        check(antichain.count)
     return np.concatenate(kept), antichain
 
 

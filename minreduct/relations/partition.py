@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from minreduct.bits import Array, Indices, Mask, Words
-from minreduct.compiled import kernel, popcount
+from minreduct.compiled import kernel
 from minreduct.cover.cuts import CUTS_PER_ANSWER
 from minreduct.cover.oracle import Measure
+from minreduct.instructions import popcount
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects, first_alike

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from minreduct.bits import Array, Indices, Words
-from minreduct.compiled import ZERO, inline, kernel
+from minreduct.compiled import inline, kernel
+from minreduct.instructions import ZERO
 from minreduct.relations import box_tree as layout
 from minreduct.relations.box_tree import LEAF, BoxTree
 from minreduct.relations.geometry import Geometry, widened

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from minreduct.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
-from minreduct.compiled import ONE, bit, kernel, lowest, popcount
+from minreduct.compiled import kernel
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.oracle import Measure, Oracle
 from minreduct.errors import LimitError
+from minreduct.instructions import ONE, bit, lowest, popcount
 from minreduct.relations.boxes import Boxes
 from minreduct.relations.criteria import Decisions, Outlook, contradictions
 from minreduct.runtime import checkpoint, spread
