@@ -1,0 +1,89 @@
+"""Running the other tools. Each returns (seconds, answer), or (None, None) if it is not given."""
+
+import json
+import multiprocessing
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import fastest, wall
+
+ABSENT = (None, None)
+
+# scikit-rough needs NumPy 1, so it runs under an interpreter of its own.
+_GREEDY = """
+import json, sys, time
+import numpy as np
+from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic as greedy
+from skrough.disorder_measures import conflicts_count
+
+codes, runs = np.load(sys.argv[1]), []
+while len(runs) < 2 or (len(runs) < 6 and sum(runs[1:]) < 3):
+    started = time.perf_counter()
+    (reduct,) = greedy(codes[:, :-1], codes[:, -1], conflicts_count, epsilon=0, seed=0)
+    runs.append(time.perf_counter() - started)
+print(json.dumps([min(runs), len(reduct.attrs)]))
+"""
+
+
+def _output(*command):
+    return subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, check=True
+    ).stdout
+
+
+def baseline(bench, program, path):
+    """One of the baseline programs, by its own clock, which leaves out reading and compiling."""
+    if bench.baselines is None:
+        return ABSENT
+
+    def run():
+        report = json.loads(_output(sys.executable, bench.baselines / program, path))
+        return report["seconds"], report
+
+    return fastest(run, runs=3)
+
+
+def scikit_rough(bench, codes):
+    if bench.scikit_rough is None:
+        return ABSENT
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(file := Path(folder, "codes.npy"), codes)
+        return json.loads(_output(bench.scikit_rough, "-c", _GREEDY, file))
+
+
+def shd(bench, collection, listed):
+    """The faster of SHD's two algorithms, counting or writing every minimal hitting set."""
+    if bench.shd is None:
+        return ABSENT
+    with tempfile.TemporaryDirectory() as folder:
+        rows = (np.flatnonzero(row) for row in collection.to_frame().to_numpy())
+        (file := Path(folder, "sets")).write_text(
+            "".join(f"{' '.join(map(str, r))}\n" for r in rows)
+        )
+        out = [Path(folder, "out")] * listed
+        seconds, text = min(
+            fastest(lambda mode=mode: wall(lambda: _output(bench.shd, mode, file, *out)), runs=3)
+            for mode in ("0", "D")
+        )
+    return seconds, int(re.search(r"^\d+$", text, re.MULTILINE).group())
+
+
+def _hitman(sets):
+    from pysat.examples.hitman import Hitman
+
+    return wall(lambda: len(Hitman(bootstrap_with=sets, htype="sorted").get()))
+
+
+def hitman(collection, limit):
+    """PySAT's Hitman on ready-made sets. Past the limit, that is the time, and the size is None."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(_hitman, [[[1]]])
+        try:
+            return pool.apply_async(_hitman, [list(collection)]).get(limit)
+        except multiprocessing.TimeoutError:
+            return limit, None
