@@ -18,9 +18,9 @@ def word_count(width: int) -> int:
 
 
 def pack(masks: Mask) -> Words:
-    width = masks.shape[-1]
-    packed = np.zeros((*masks.shape[:-1], 8 * word_count(width)), np.uint8)
-    packed[..., : -(-width // 8)] = np.packbits(masks, axis=-1, bitorder="little")
+    octets = np.packbits(masks, axis=-1, bitorder="little")
+    packed = np.zeros((*masks.shape[:-1], 8 * word_count(masks.shape[-1])), np.uint8)
+    packed[..., : octets.shape[-1]] = octets
     return packed.view(np.uint64)
 
 

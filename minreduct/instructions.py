@@ -122,6 +122,6 @@ def bit(place: int) -> np.uint64:
 
 @inline
 def scramble(word: np.uint64) -> np.uint64:
-    """A hash of a word; repeated, a stream of pseudo-random ones."""
+    """A hash that maps no two words to the same one."""
     word = (word + ONE) * np.uint64(0x9E3779B97F4A7C15)
     return word ^ (word >> np.uint64(29))

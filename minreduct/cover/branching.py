@@ -11,6 +11,7 @@ import numpy as np
 from minreduct.bits import Array, Words
 from minreduct.compiled import inline, kernel
 from minreduct.cover import node_rules as rules
+from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.entries import as_pool, entry_of, words_of
 from minreduct.instructions import ALL, BLOCK, bit, popcount
@@ -22,13 +23,13 @@ _DEGREE_SAMPLE = 128
 
 
 def descend(
-    cuts: Cuts, costs: Array, budget: int, nodes: Words, steps: int
+    cover: Cover, cuts: Cuts, budget: int, nodes: Words, steps: int
 ) -> tuple[Words, bool, int]:
     """Search from the last node back, for about `steps` nanoseconds.
 
     Returns the nodes still open, whether the last of them meets every cut, and the steps left.
     """
-    cheapest, dearest = int(costs.min()), int(costs.max())
+    costs, cheapest, dearest = cover.costs, cover.cheapest, cover.dearest
     depth = min(len(costs), budget // cheapest) + 2
     stack = np.empty((len(nodes) + depth, *nodes.shape[1:]), np.uint64)
     stack[: len(nodes)] = nodes
@@ -94,7 +95,7 @@ def _descend(
                     spare += popcount(allowed[word])
                 if picks == 2:
                     count *= rules.two_can_finish(pool, entries, entries[place], allowed, scratch)
-                elif count and (count * picks < spare and count < 4 or cheapest < dearest):
+                elif count and (count * picks < spare or cheapest < dearest):
                     sample = entries[: 64 * picks]
                     steps -= 2 * len(sample) * words
                     count *= (

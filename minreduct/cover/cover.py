@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.bits import Mask
-from minreduct.cover.cuts import Cuts, tidied, within
+from minreduct.cover.cuts import Cuts, within
 from minreduct.cover.oracle import Oracle
 
 _LARGEST_TOTAL = 1 << 50
@@ -40,14 +40,22 @@ class Cover:
 
     @cached_property
     def cheapest(self) -> int:
-        return int(self.costs[self.free].min()) if self.free.any() else 1
+        return int(self.costs[self.free].min(initial=self.dearest))
+
+    @cached_property
+    def dearest(self) -> int:
+        return int(self.costs[self.free].max(initial=1))
+
+    @cached_property
+    def _unrestricted(self) -> bool:
+        return bool(self.allowed.all())
 
     def cost(self, chosen: Mask) -> int:
         return int(self.costs[chosen].sum())
 
     def missed(self, chosen: Mask) -> Cuts:
         cuts = self.oracle.missed(chosen)
-        return tidied(within(cuts, self.allowed)) if len(cuts) else cuts
+        return cuts if self._unrestricted else within(cuts, self.allowed)
 
     def checked(self, answer: Mask) -> Mask:
         """An answer that was worked out from sets, once the oracle itself has accepted it."""

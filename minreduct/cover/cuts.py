@@ -13,7 +13,7 @@ from minreduct.cover.absorption import absorb
 
 Cuts = Array
 NEED = 255
-CUTS_PER_ANSWER = 32
+CUTS_PER_ANSWER = 64
 
 
 def is_weighted(cuts: Cuts) -> bool:

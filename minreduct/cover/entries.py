@@ -26,7 +26,7 @@ Accessor = Callable[..., Any]
 
 
 def as_pool(cuts: Cuts) -> Array:
-    cuts = np.require(cuts, requirements=["C", "W"])
+    cuts = np.ascontiguousarray(cuts)
     return cuts if is_weighted(cuts) or cuts.shape[1] > 1 else cuts.reshape(-1)
 
 

@@ -16,9 +16,11 @@ from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts, tidied
 from minreduct.cover.local_search import LocalSearch
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.runtime import checkpoint, spread
+from minreduct.runtime import Run, checkpoint, spread
 
 _WORTH_A_LOCAL_SEARCH = 8_000_000
+_WORTH_A_THREAD = 500_000
+_INTERPRETED_PER_VERDICT = 60_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Findings:
     cuts: Cuts
     """Newly learned."""
     sufficient: list[Mask]
+    verdicts: int
+    """How many candidates were put to the oracle."""
 
 
 def explore(
@@ -37,13 +41,13 @@ def explore(
 
     It ends at the first sufficient candidate, unless `every` one is wanted.
     """
-    known, sufficient = len(cuts), []
+    known, sufficient, verdicts = len(cuts), [], 0
     while len(nodes) and steps > 0:
         checkpoint()
-        nodes, found, steps = descend(cuts, cover.costs, budget, nodes, steps)
+        nodes, found, steps = descend(cover, cuts, budget, nodes, steps)
         if not found:
             break
-        steps -= cover.oracle.effort
+        steps, verdicts = steps - cover.oracle.effort, verdicts + 1
         candidate = unpack(nodes[-1, CHOSEN], cover.width)
         if len(missed := cover.missed(candidate)):
             cuts = np.concatenate([cuts, missed])
@@ -52,7 +56,7 @@ def explore(
         nodes = nodes[:-1]
         if not every:
             break
-    return Findings(nodes, cuts[known:], sufficient)
+    return Findings(nodes, cuts[known:], sufficient, verdicts)
 
 
 Searcher = Callable[[Cuts, int, list[Words], int, Callable[[], None] | None], list[Findings]]
@@ -60,12 +64,20 @@ Searcher = Callable[[Cuts, int, list[Words], int, Callable[[], None] | None], li
 
 
 def on_threads(cover: Cover) -> Searcher:
+    """Threads pay only while the work is compiled: over many quick verdicts they queue for the
+    interpreter, and one is faster. The findings are the same either way."""
+    threads = 1
+
     def search(
         cuts: Cuts, budget: int, stacks: list[Words], steps: int, job: Callable[[], None] | None
     ) -> list[Findings]:
+        nonlocal threads
         jobs: list[Any] = [partial(explore, cover, cuts, budget, stack, steps) for stack in stacks]
-        results: list[Any] = spread(call, [job, *jobs] if job else jobs)
-        return results[-len(jobs) :]
+        with Run.start(None, threads).active():
+            findings: list[Any] = spread(call, [job, *jobs] if job else jobs)[-len(jobs) :]
+        interpreted = _INTERPRETED_PER_VERDICT * sum(found.verdicts for found in findings)
+        threads = -1 if max(interpreted, _WORTH_A_THREAD) < steps * len(stacks) // 4 else 1
+        return findings
 
     return search
 

@@ -65,7 +65,9 @@ class Swaps:
         self._scratch = _Scratch(
             np.zeros(room, np.uint8),
             np.empty(room, np.int32),
-            *np.empty((3, width + 1), np.int64),
+            np.empty(width + 1, np.int64),
+            np.empty(width, np.int64),
+            np.empty(_MOST_ENTRANTS + 1, np.int64),
             np.empty(_MOST_ENTRANTS + 1, np.float32),
             np.empty((width + 1, _MOST_ENTRANTS + 1), np.float32),
         )
@@ -90,7 +92,7 @@ class Swaps:
         return True
 
     def walk(self, costs: Array, free: Mask, upper: int, steps: int) -> tuple[bool, int]:
-        """Swap until every cut is met for less than `upper`. Returns whether, and the steps left."""
+        """Swap until all cuts are met for less than `upper`. Returns whether, and steps left."""
         return _walk(self._board, self._scratch, costs, free, upper, steps)
 
 
@@ -167,7 +169,7 @@ def _seat_leavers(board: _Board, scratch: _Scratch, costs: Array, free: Array) -
 
 
 @inline
-def _list_entrants(board: _Board, scratch: _Scratch, row: int, draw: int) -> int:
+def _list_entrants(board: _Board, scratch: _Scratch, row: int, draw: np.int64) -> int:
     """List a cut's unchosen members; of very many, a run that starts at random."""
     words, entrants = len(board.chosen), 1
     for offset in range(words):

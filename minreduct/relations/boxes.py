@@ -151,7 +151,7 @@ class Boxes(Relation):
 
     def _count(self, chosen: Mask, duty: Duty, among: Indices) -> int:
         """Pairs left together. Keeping like marks together lets whole nodes be counted at once."""
-        groups = first_alike(duty.marks)
+        groups = first_alike(duty.marks.T)
         few = np.count_nonzero(groups == self._everyone) <= _MOST_GROUPS
         probe = self._probe(chosen, duty, among, groups if few else None)
         return int(probe.count(probe.tree.members).sum())

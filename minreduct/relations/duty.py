@@ -40,8 +40,8 @@ class Duty:
     @cached_property
     def labels(self) -> NDArray[np.int32]:
         """Under an equivalence, a pair is required exactly when its labels differ."""
-        forbidden = np.ascontiguousarray(self.forbidden[:, : self.own_words])
-        labels = first_alike(forbidden)
+        forbidden = self.forbidden[:, : self.own_words]
+        labels = first_alike(forbidden.T)
         if self.sift:  # an object that forbids its own marks differs from every other
             alone = np.flatnonzero(nonempty(self.marks & forbidden))
             labels[alone] = alone

@@ -16,17 +16,16 @@ from minreduct.table import Column
 class Objects:
     """Rows that agree on every attribute are one object. Objects go in order of first row.
 
-    Attribute a is the bits `field[a]` of word `word[a]` in `packed`.
+    Attribute a of object x is the bits `field[a]` of `packed[word[a], x]`.
     """
 
     def __init__(self, columns: Sequence[Column], row_count: int, merge: bool = True) -> None:
         self.columns = columns
         self.word, self.shift, self.field = _layout(columns)
-        by_word = np.zeros((self.word.max(initial=0) + 1, row_count), np.uint64)
+        self.packed: Words = np.zeros((self.word.max(initial=0) + 1, row_count), np.uint64)
         for column, word, shift in zip(columns, self.word, self.shift, strict=True):
             checkpoint()
-            _deposit(np.require(column.codes, requirements=["C", "W"]), shift, by_word[word])
-        self.packed: Words = np.ascontiguousarray(by_word.T)
+            _deposit(np.require(column.codes, requirements=["C", "W"]), shift, self.packed[word])
         self.of_row = self.rows = np.arange(row_count)
         if merge:
             first = first_alike(self.packed)
@@ -34,7 +33,7 @@ class Objects:
             if not is_first.all():
                 self.rows = np.flatnonzero(is_first)
                 self.of_row = (np.cumsum(is_first) - 1)[first]
-                self.packed = self.packed.take(self.rows, axis=0)
+                self.packed = self.packed.take(self.rows, axis=1)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,19 +49,22 @@ class Objects:
 
     def fields(self, chosen: Mask) -> Words:
         """The bits of each word that belong to the chosen attributes."""
-        fields = np.zeros(self.packed.shape[1], np.uint64)
+        fields = np.zeros(len(self.packed), np.uint64)
         np.add.at(fields, self.word[chosen], self.field[chosen])
         return fields
 
 
-def first_alike(words: Words, fields: Words | None = None) -> NDArray[np.int32]:
-    """For each row of words, the first row that equals it in the given bits."""
-    if fields is None:
-        fields = np.full(words.shape[1], ALL)
-    used = np.flatnonzero(fields)
-    bits = (3 * len(words)).bit_length()
-    first = np.empty(len(words), np.int32)
-    _first_alike(words, used, fields[used], 64 - bits, np.zeros(1 << bits, np.int32), first)
+def first_alike(
+    words: Words, fields: Words | None = None, count: int | None = None
+) -> NDArray[np.int32]:
+    """For each column of words (or the first `count`), the first that equals it in some bits."""
+    count = words.shape[1] if count is None else count
+    bits = (count * (6 if count < 1 << 15 else 2)).bit_length()
+    first = np.empty(count, np.int32)
+    _first_alike(
+        np.ascontiguousarray(words), np.full(len(words), ALL) if fields is None else fields,
+        64 - bits, np.zeros(1 << bits, np.int32), np.empty(count, np.uint64), first,
+    )  # fmt: skip
     return first
 
 
@@ -88,21 +90,22 @@ def _deposit(codes: Array, shift: np.uint64, words: Array) -> None:
 
 @kernel
 def _first_alike(
-    words: Array, used: Array, fields: Array, drop: int, slots: Array, first: Array
+    words: Array, fields: Array, drop: int, slots: Array, keys: Array, first: Array
 ) -> None:
-    for row in range(len(words)):
-        key = ZERO
-        for place in range(len(used)):
-            key = scramble(key ^ (words[row, np.uint64(used[place])] & fields[place]))
-        first[row] = scramble(key) >> np.uint64(drop)
-    # Hashing comes first so that these lookups, which miss the cache, can overlap.
-    for row in range(len(words)):
-        slot = np.uint64(first[row])
+    for row in range(len(keys)):
+        keys[row] = ZERO
+    for word in range(len(words)):
+        cells, field = words[word], fields[word]
+        for row in range(len(keys) if field else 0):
+            keys[row] = scramble(keys[row] ^ (cells[row] & field))
+    for row in range(len(keys)):
+        slot = scramble(keys[row]) >> np.uint64(drop)
         while slots[slot]:
-            other, difference = np.uint64(slots[slot] - 1), ZERO
-            for place in range(len(used)):
-                word = np.uint64(used[place])
-                difference |= (words[row, word] ^ words[other, word]) & fields[place]
+            other = np.uint64(slots[slot] - 1)
+            # Scrambling loses nothing, so the keys and all words but the last settle equality.
+            difference = keys[row] ^ keys[other]
+            for word in range(len(words) - 1 if difference == ZERO else 0):
+                difference |= (words[word, row] ^ words[word, other]) & fields[word]
             if difference == ZERO:
                 break
             slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)

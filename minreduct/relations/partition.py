@@ -24,7 +24,7 @@ class Partition(Relation):
     def __init__(self, objects: Objects) -> None:
         self.objects = objects
         self.effort = 100_000 + 3 * objects.packed.size
-        self._top_bits = np.zeros(objects.packed.shape[1], np.uint64)
+        self._top_bits = np.zeros(len(objects.packed), np.uint64)
         np.add.at(self._top_bits, objects.word, objects.field & ~(objects.field >> np.uint64(1)))
 
     @lazy
@@ -37,7 +37,10 @@ class Partition(Relation):
 
     def gaps(self, xs: Indices, ys: Indices) -> Array:
         objects = self.objects
-        return (objects.packed[xs] ^ objects.packed[ys])[:, objects.word] & objects.field != 0
+        gaps = np.empty((len(xs), len(objects.word)), np.bool_)
+        xs, ys = np.ascontiguousarray([xs, ys], np.intp)
+        _gaps(objects.packed, objects.word, objects.field, xs, ys, gaps)
+        return gaps
 
     def reach(self, chosen: Mask, marks: Words) -> Words:
         return marks if chosen.all() else pooled(marks, self._blocks(chosen))
@@ -49,9 +52,9 @@ class Partition(Relation):
         # A poor candidate shows it in the first rows, so look further only when it does not.
         rows = _FIRST_LOOK
         while True:
-            first = first_alike(packed[: rows if 2 * rows < len(packed) else None], fields)
+            first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
             count = _clashes(packed, self._top_bits, first, duty.labels, xs, differences)
-            if count >= 8 * CUTS_PER_ANSWER or len(first) == len(packed):
+            if count >= 256 or len(first) == len(self.objects):
                 break
             rows *= 8
         xs = xs[np.argsort(differences[:count], kind="stable")[:CUTS_PER_ANSWER]]
@@ -71,7 +74,7 @@ class Partition(Relation):
         order = np.argsort(blocks.astype(np.int64) << 32 | duty.labels[live])
         live, blocks = live[order], blocks[order]
         labels, weights = duty.labels[live], weights[live]
-        packed = np.ascontiguousarray(objects.packed.take(live, axis=0).T)
+        packed = objects.packed.take(live, axis=1)
         # An empty field at the end measures the candidate as it is.
         attributes = np.append(np.flatnonzero(~chosen), 0)
         word, shift, field = (
@@ -99,7 +102,7 @@ class Partition(Relation):
     def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
         # A block with two labels and two values always has a pair that differs in both.
         live, blocks = self._unsettled(chosen, duty)
-        words = self.objects.packed[:, self.objects.word[attribute]]
+        words = self.objects.packed[self.objects.word[attribute]]
         return bool(((words[live] ^ words[blocks]) & self.objects.field[attribute]).any())
 
     def conflicts(self, duty: Duty) -> Indices:
@@ -130,6 +133,15 @@ def pooled(marks: Words, first: Array) -> Words:
 
 
 @kernel
+def _gaps(packed: Array, word: Array, field: Array, xs: Array, ys: Array, gaps: Array) -> None:
+    for pair in range(len(xs)):
+        x, y = np.uint64(xs[pair]), np.uint64(ys[pair])
+        for attribute in range(len(word)):
+            cells = packed[np.uint64(word[attribute])]
+            gaps[pair, attribute] = (cells[x] ^ cells[y]) & field[attribute] != 0
+
+
+@kernel
 def _clashes(
     packed: Array, top_bits: Array, first: Array, labels: Array, xs: Array, differences: Array
 ) -> int:
@@ -144,7 +156,7 @@ def _clashes(
         x, total = xs[place], 0
         for word in range(len(top_bits)):
             # Adding a field's lower bits to all ones carries into its top bit unless they are 0.
-            changed, lower = packed[x, word] ^ packed[first[x], word], ~top_bits[word]
+            changed, lower = packed[word, x] ^ packed[word, first[x]], ~top_bits[word]
             total += popcount((((changed & lower) + lower) | changed) & top_bits[word])
         differences[place] = min(total, 0xFFFF)
     return count
