@@ -5,14 +5,16 @@ import numpy as np
 from minreduct.bits import Array, Indices, Mask, Words, sizes
 from minreduct.compiled import inline, kernel
 from minreduct.errors import LimitError
-from minreduct.instructions import LANES, ONE, and_lanes, any_lane, bit, full_lanes, lowest
+from minreduct.instructions import ALL, ONE, ZERO, bit, lowest
 from minreduct.runtime import checkpoint
+from minreduct.vectors import filled, load
 
 MOST_SETS = 500_000
 MOST_CELLS = 1 << 29
 """The limit on sets times attributes."""
 
-_SHELF = 64 * LANES
+_LANES = 8
+_SHELF = 64 * _LANES
 
 
 def check_size(sets: float, width: int, most: int | None = None) -> None:
@@ -31,7 +33,7 @@ class Antichain:
     """
 
     def __init__(self, words: int, capacity: int) -> None:
-        self.lacking = np.zeros((-(-capacity // _SHELF), 64 * words, LANES), np.uint64)
+        self.lacking = np.zeros((-(-capacity // _SHELF), 64 * words, _LANES), np.uint64)
         self.count = 0
 
     def extend(self, sets: Words) -> Mask:
@@ -68,16 +70,16 @@ def absorb(sets: Words) -> Words:
 @inline
 def _holds_subset(shelf: Array, candidate: Array) -> bool:
     """A subset is a set that lacks every attribute outside the candidate."""
-    left = full_lanes()
+    left = filled(ALL, _LANES)
     for word in range(len(candidate)):
         outside = ~candidate[word]
         while outside:
             for _ in range(12):  # testing less often is easier on branch prediction
-                left = and_lanes(shelf, LANES * (64 * word + lowest(outside)), left)
+                left = left & load(shelf, _LANES * (64 * word + lowest(outside)), _LANES)
                 outside &= outside - ONE
                 if not outside:
                     break
-            if not any_lane(left):
+            if (left != ZERO) == ZERO:
                 return False
     return True
 

@@ -14,7 +14,8 @@ from minreduct.cover import node_rules as rules
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.entries import as_pool, entry_of, words_of
-from minreduct.instructions import ALL, BLOCK, bit, popcount
+from minreduct.cover.node_rules import BLOCK
+from minreduct.instructions import ALL, bit, popcount
 
 CHOSEN, ALLOWED = 0, 1
 _START, _END, _LEFT, _NEXT, _LAST, _TAKEN = range(6)

@@ -20,7 +20,8 @@ from numba.extending import overload
 from minreduct.bits import Array
 from minreduct.compiled import OPTIONS
 from minreduct.cover.cuts import NEED, Cuts, is_weighted
-from minreduct.instructions import ONE, ZERO, at_least, bit
+from minreduct.instructions import ONE, ZERO, bit
+from minreduct.vectors import load
 
 Accessor = Callable[..., Any]
 
@@ -48,7 +49,7 @@ def _after_weighted(pool: Array, entry: np.uint64, attribute: int) -> np.uint64:
 
 def _options_weighted(pool: Array, entry: np.uint64, word: int, picks: int) -> np.uint64:
     share = (np.uint32(entry & np.uint64(NEED)) + np.uint32(picks - 1)) // np.uint32(picks)
-    return at_least(pool, np.int64(entry >> np.uint64(8)) * pool.shape[1] + 64 * word, share)
+    return load(pool, np.int64(entry >> np.uint64(8)) * pool.shape[1] + 64 * word, 64) >= share
 
 
 words_of = _by_form(lambda pool: 1, lambda pool: pool.shape[1], lambda pool: pool.shape[1] >> 6)

@@ -10,7 +10,10 @@ import numpy as np
 from minreduct.bits import Array
 from minreduct.compiled import inline
 from minreduct.cover.entries import after, options, words_of
-from minreduct.instructions import ALL, BLOCK, ONE, ZERO, bit, common_without, lowest, popcount
+from minreduct.instructions import ALL, ONE, ZERO, bit, lowest, popcount
+from minreduct.vectors import common_bits, load
+
+BLOCK = 64
 
 
 @inline
@@ -116,7 +119,8 @@ def can_finish(pool: Array, entries: Array, attribute: int, allowed: Array, last
     if pool.ndim == 1:
         common = allowed[0] | bit(attribute)  # its own bit lasts if it leaves nothing
         for start in range(0, len(entries), BLOCK):
-            common &= common_without(entries, start, bit(attribute))
+            block = load(entries, start, BLOCK)
+            common &= common_bits(block, block & bit(attribute) == ZERO)
             if common == ZERO:
                 return False
         last[0] = allowed[0] & common

@@ -12,7 +12,8 @@ import numpy as np
 from minreduct.bits import Array, Mask, pack, unpack, word_count
 from minreduct.compiled import inline, kernel
 from minreduct.cover.cuts import NEED
-from minreduct.instructions import ONE, at_least, bit, lowest, scramble
+from minreduct.instructions import ONE, bit, lowest, scramble
+from minreduct.vectors import load
 
 _MOST_ENTRANTS = 255
 _FIRST_PENALTY = 10
@@ -107,7 +108,7 @@ def _survey(board: _Board, scratch: _Scratch, entrant: int, leaver: int) -> tupl
         have[row], tight[row] = now, now < 2 * NEED
     count = unmet = 0
     for start in range(0, rows, 64):
-        marked = at_least(tight, start, 1)
+        marked = load(tight, start, 64) != 0
         while marked:
             row = scratch.rows[count] = start + lowest(marked)
             marked &= marked - ONE

@@ -12,14 +12,14 @@ from minreduct.relations.geometry import Geometry, widened
 LEAF = 32
 START, END, FIRST_CHILD, CHILDREN = range(4)
 OUTER_LO, OUTER_HI, INNER_LO, INNER_HI = range(4)
-ANY, EVERY = range(2)
+OUTER, INNER = range(2)
 _SAMPLE = 16
 
 
 class BoxTree(NamedTuple):
     axes: Indices
     members: Indices
-    """The objects, in the order of the leaves; `lo`, `hi` and `marks` follow it."""
+    """The objects, in the order of the leaves; `lo`, `hi` and `marks` have a column for each."""
     lo: Array
     hi: Array
     marks: Words
@@ -27,13 +27,13 @@ class BoxTree(NamedTuple):
     boxes: Array
     """For each node: the box around all its spans, and the bounds that all of them pass."""
     node_marks: Words
+    """For each node: the marks that any member has, and those that all have."""
 
 
 def build_tree(
-    geometry: Geometry, axes: Indices, members: Indices, marks: Words,
-    groups: Array | None = None, flat: bool = False,
-) -> BoxTree:  # fmt: skip
-    """`groups` are parted first. A `flat` tree is one leaf: for a few questions, that is faster."""
+    geometry: Geometry, axes: Indices, members: Indices, marks: Words, groups: Array | None = None
+) -> BoxTree:
+    """Objects of different `groups` are parted first."""
     if groups is None:
         members, groups = members.copy(), np.zeros(len(members), np.int32)
     else:
@@ -41,18 +41,15 @@ def build_tree(
         members, groups = members[order], groups[members][order]
     nodes = np.empty((2 * len(members) + 1, 5), np.int32)
     sample = np.empty(_SAMPLE, geometry.lo.dtype)
-    leaf = len(members) if flat else LEAF
-    nodes = nodes[
-        : _split(geometry, axes, members, groups, leaf, nodes, sample, np.ones(len(axes)))
-    ]
-    # A leaf is read `LEAF` members at a time, so the spans run on past the last one.
+    nodes = nodes[: _split(geometry, axes, members, groups, nodes, sample, np.ones(len(axes)))]
+    # A leaf is always read at full length, so the spans run on past the last one.
     lo, hi = np.zeros((2, len(axes), len(members) + LEAF), geometry.lo.dtype)
     tree = BoxTree(
-        axes, members, lo, hi, marks.take(members, axis=0), nodes,
+        axes, members, lo, hi, np.zeros((marks.shape[1], lo.shape[1]), np.uint64), nodes,
         np.empty((len(nodes), 4, len(axes)), geometry.lo.dtype),
         np.empty((len(nodes), 2, marks.shape[1]), np.uint64),
     )  # fmt: skip
-    _enclose(geometry, tree)
+    _enclose(geometry, marks, tree)
     return tree
 
 
@@ -116,7 +113,7 @@ def _pivot(keys: Array, members: Array, sample: Array) -> float:
 
 @kernel
 def _split(
-    geometry: Geometry, axes: Array, members: Array, groups: Array, leaf: int, nodes: Array,
+    geometry: Geometry, axes: Array, members: Array, groups: Array, nodes: Array,
     sample: Array, ranges: Array,
 ) -> int:  # fmt: skip
     """Reorder the members into a tree. A node's fifth entry is the axis just cleared of gaps."""
@@ -125,7 +122,7 @@ def _split(
     while node < count:
         start, end, cleared = nodes[node, START], nodes[node, END], nodes[node, 4]
         nodes[node, FIRST_CHILD] = count
-        if end - start > leaf:
+        if end - start > LEAF:
             own, known, middle = members[start:end], np.int64(start), (start + end) // 2
             axis = _best_axis(geometry, axes, own, ranges, cleared)
             if groups[start] != groups[end - 1]:
@@ -147,13 +144,16 @@ def _split(
 
 
 @kernel
-def _enclose(geometry: Geometry, tree: BoxTree) -> None:
-    """Copy the spans into the tree's order, and bound each node, from the leaves up."""
+def _enclose(geometry: Geometry, marks: Array, tree: BoxTree) -> None:
+    """Copy the spans and marks into the tree's order, and bound each node, from the leaves up."""
     for place in range(len(tree.axes)):
         lo, hi = geometry.lo[tree.axes[place]], geometry.hi[tree.axes[place]]
         for slot in range(len(tree.members)):
             member = np.uint64(tree.members[slot])
             tree.lo[place, slot], tree.hi[place, slot] = lo[member], hi[member]
+    for slot in range(len(tree.members)):
+        for word in range(len(tree.marks)):
+            tree.marks[word, slot] = marks[np.uint64(tree.members[slot]), word]
     for node in range(len(tree.nodes) - 1, -1, -1):
         start, end = tree.nodes[node, START], tree.nodes[node, END]
         first, children = tree.nodes[node, FIRST_CHILD], tree.nodes[node, CHILDREN]
@@ -172,11 +172,11 @@ def _enclose(geometry: Geometry, tree: BoxTree) -> None:
                 outer_hi, inner_hi = max(outer_hi, hi[slot]), min(inner_hi, hi[slot])
             box[OUTER_LO, place], box[OUTER_HI, place] = outer_lo, outer_hi
             box[INNER_LO, place], box[INNER_HI, place] = inner_lo, inner_hi
-        for word in range(tree.marks.shape[1]):
+        for word in range(len(tree.marks)):
             some, every = ZERO, ALL
             for child in range(first, first + children):
-                some |= tree.node_marks[child, ANY, word]
-                every &= tree.node_marks[child, EVERY, word]
+                some |= tree.node_marks[child, OUTER, word]
+                every &= tree.node_marks[child, INNER, word]
             for slot in range(start, start if children else end):
-                some, every = some | tree.marks[slot, word], every & tree.marks[slot, word]
-            tree.node_marks[node, ANY, word], tree.node_marks[node, EVERY, word] = some, every
+                some, every = some | tree.marks[word, slot], every & tree.marks[word, slot]
+            tree.node_marks[node, OUTER, word], tree.node_marks[node, INNER, word] = some, every

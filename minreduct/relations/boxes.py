@@ -7,7 +7,7 @@ import numpy as np
 from minreduct.bits import Array, Indices, Mask, Words, mask_of, toggled
 from minreduct.cover.cuts import CUTS_PER_ANSWER
 from minreduct.cover.oracle import Measure
-from minreduct.relations.box_tree import build_tree
+from minreduct.relations.box_tree import LEAF, build_tree
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Geometry
 from minreduct.relations.objects import Objects, first_alike
@@ -19,7 +19,7 @@ _GAPS_AT_ONCE = 1 << 18
 _FEW_PAIRS_EACH = 100
 _FIRST_LOOK = 4096
 _MOST_GROUPS = 64
-_WORTH_A_TREE = 64
+_WORTH_A_TREE = 32
 
 
 class Boxes(Relation):
@@ -48,12 +48,16 @@ class Boxes(Relation):
         return reach
 
     def extend_reach(self, known: Words, marks: Words, changed: Indices) -> Words:
-        everything, reach = np.ones(self._width, np.bool_), marks.copy()
+        reach = marks.copy()
         reach[: len(known)] |= known
-        duty = Duty(marks, ~reach)
+        if len(changed) < _WORTH_A_TREE:
+            for x in changed.tolist():
+                reach[x] |= np.bitwise_or.reduce(marks[self.geometry.neighbours(x)], axis=0)
+                reach[self.geometry.reversed().neighbours(x)] |= marks[x]
+            return reach
+        everything, duty = np.ones(self._width, np.bool_), Duty(marks, ~reach)
         reach |= self._probe(everything, duty, changed).marks(self._everyone)
-        probe = self._probe(everything, duty, None, flat=len(changed) < _WORTH_A_TREE)
-        reach[changed] |= probe.marks(changed)
+        reach[changed] |= self._probe(everything, duty, None).marks(changed)
         return reach
 
     def clashes(self, chosen: Mask, duty: Duty) -> Pairs:
@@ -108,7 +112,7 @@ class Boxes(Relation):
         weights = np.zeros_like(counts)
         weights[among] = np.bincount(value, counts)
         probe = self._probe(mask_of(attribute, self._width), everything, among)
-        return int(probe.count(among, weights) @ weights[among])
+        return int(probe.count(probe.tree.members, weights) @ weights[probe.tree.members])
 
     def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
         if self.gaps(*self.clashes(chosen, duty))[:, attribute].any():
@@ -121,26 +125,26 @@ class Boxes(Relation):
 
     def conflicts(self, duty: Duty) -> Indices:
         probe = self._probe(np.ones(self._width, np.bool_), duty, None)
-        return probe.count(self._everyone, self.objects.counts)
+        return probe.count(probe.tree.members, self.objects.counts)[np.argsort(probe.tree.members)]
 
     def _probe(
-        self, chosen: Mask, duty: Duty, among: Indices | None, groups: Array | None = None,
-        flat: bool = False,
-    ) -> Probe:  # fmt: skip
+        self, chosen: Mask, duty: Duty, among: Indices | None, groups: Array | None = None
+    ) -> Probe:
         axes = np.flatnonzero(chosen[self.geometry.owner])
         members = self._everyone if among is None else among
-        tree = build_tree(self.geometry, axes, members, duty.marks, groups, flat)
+        tree = build_tree(self.geometry, axes, members, duty.marks, groups)
         return Probe(self.geometry, tree, duty.forbidden, duty.sift)
 
     def _some_pairs(self, probe: Probe, enough: int) -> Pairs:
         """Pairs from all over the table, found in growing waves until there are enough."""
         members, found = probe.tree.members, []
-        turn = (np.arange(len(members)) // 16 * 37 % 64).astype(np.uint8)
-        members = members[np.argsort(turn, kind="stable")]
+        turn = (np.arange(len(members)) // LEAF * 37 % 64).astype(np.uint8)
+        slots = np.argsort(turn, kind="stable")
         start, count = 0, 0
         while start < len(members) and count < enough:
-            xs = members[start : 4 * start + 1024]
-            ys = probe.first(xs)
+            wave = np.sort(slots[start : 4 * start + 1024])
+            xs = members[wave]
+            ys = probe.first_onward(wave) if self.symmetric else probe.first(xs)
             found.append(np.array([xs, ys])[:, ys != NOBODY])
             start, count = start + len(xs), count + found[-1].shape[1]
         xs, ys = np.concatenate(found, axis=1)
@@ -157,7 +161,8 @@ class Boxes(Relation):
         return int(probe.count(probe.tree.members).sum())
 
     def _pairs(self, chosen: Mask, duty: Duty, among: Indices) -> Iterator[Pairs]:
-        return self._probe(chosen, duty, among).pairs(among, 1 + _GAPS_AT_ONCE // self._width)
+        probe = self._probe(chosen, duty, among)
+        return probe.pairs(probe.tree.members, 1 + _GAPS_AT_ONCE // self._width)
 
     def _gains_by_pairs(
         self, chosen: Mask, duty: Duty, live: Indices, weights: Indices

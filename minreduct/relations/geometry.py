@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minreduct.bits import Array, Indices
-from minreduct.compiled import inline
+from minreduct.compiled import inline, kernel
 from minreduct.relations.objects import Objects
 from minreduct.runtime import checkpoint
 
@@ -78,9 +78,9 @@ class Geometry(NamedTuple):
         lo, hi = np.empty((2, len(flat), len(objects)), real)
         for place, (attribute, axis) in enumerate(flat):
             checkpoint()
-            codes = objects.codes(attribute).astype(np.intp)
-            for spans, ends, missing in zip((lo, hi), axis[:2], axis.missing, strict=True):
-                np.append(ends, missing).astype(real).take(codes, out=spans[place], mode="wrap")
+            ends = np.empty((len(axis.lo) + 1, 2), real)
+            ends[0], ends[1:, 0], ends[1:, 1] = axis.missing, axis.lo, axis.hi
+            _look_up(objects.codes(attribute), ends, lo[place], hi[place])
         owner = np.array([attribute for attribute, _ in flat], np.intp)
         cap = np.array([axis.cap for _, axis in flat], real)
         up = np.array([np.inf if axis.one_sided else 0 for _, axis in flat], real)
@@ -102,6 +102,12 @@ class Geometry(NamedTuple):
     def reversed(self) -> "Geometry":
         return self._replace(down=self.up, up=self.down)
 
+    def neighbours(self, x: int) -> Indices:
+        """The objects that all attributes together do not tell x from, found by trying each."""
+        distances = np.zeros(self.lo.shape[1], self.lo.dtype)
+        _measure(self, x, distances)
+        return np.flatnonzero(distances <= self.threshold)
+
     def gaps(self, xs: Indices, ys: Indices) -> Array:
         lo, hi = self.lo, self.hi
         above = lo.take(xs, axis=1) - self.down[:, None] - hi.take(ys, axis=1)
@@ -117,7 +123,23 @@ class Geometry(NamedTuple):
 @inline
 def widened(total: Any, x_lo: Any, x_hi: Any, y_lo: Any, y_hi: Any, cap: Any, power: int) -> Any:
     """A distance, with one more axis."""
-    gap = min(max(x_lo - y_hi, y_lo - x_hi, np.float32(0)), cap)
+    gap = min(max(max(x_lo - y_hi, y_lo - x_hi), np.float32(0)), cap)
     if power == WIDEST:
         return max(total, gap)
     return total + (gap * gap if power == 2 else gap)
+
+
+@kernel
+def _look_up(codes: Array, ends: Array, lo: Array, hi: Array) -> None:
+    for place in range(len(codes)):
+        code = np.uint64(codes[place] + 1)
+        lo[place], hi[place] = ends[code, 0], ends[code, 1]
+
+
+@kernel
+def _measure(geometry: Geometry, x: int, distances: Array) -> None:
+    for axis in range(len(geometry.owner)):
+        lo, hi, cap = geometry.lo[axis], geometry.hi[axis], geometry.cap[axis]
+        x_lo, x_hi = lo[x] - geometry.down[axis], hi[x] + geometry.up[axis]
+        for y in range(len(distances)):
+            distances[y] = widened(distances[y], x_lo, x_hi, lo[y], hi[y], cap, geometry.power)
