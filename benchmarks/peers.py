@@ -16,24 +16,26 @@ ABSENT = (None, None)
 
 # scikit-rough needs NumPy 1, so it runs under an interpreter of its own.
 _GREEDY = """
-import json, sys, time
+import json, resource, sys, time
 import numpy as np
 from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic as greedy
 from skrough.disorder_measures import conflicts_count
 
+resource.setrlimit(resource.RLIMIT_AS, (12 << 30, 12 << 30))
 codes, runs = np.load(sys.argv[1]), []
 while len(runs) < 2 or (len(runs) < 6 and sum(runs[1:]) < 3):
     started = time.perf_counter()
-    (reduct,) = greedy(codes[:, :-1], codes[:, -1], conflicts_count, epsilon=0, seed=0)
+    try:
+        (reduct,) = greedy(codes[:, :-1], codes[:, -1], conflicts_count, epsilon=0, seed=0)
+    except MemoryError:
+        sys.exit(print(json.dumps([None, "out of 12 GiB of memory"])))
     runs.append(time.perf_counter() - started)
 print(json.dumps([min(runs), len(reduct.attrs)]))
 """
 
 
-def _output(*command):
-    return subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, check=True
-    ).stdout
+def _output(*command, stderr=None):
+    return subprocess.check_output(list(map(str, command)), text=True, stderr=stderr)
 
 
 def baseline(bench, program, path):
@@ -67,7 +69,12 @@ def shd(bench, collection, listed):
         )
         out = [Path(folder, "out")] * listed
         seconds, text = min(
-            fastest(lambda mode=mode: wall(lambda: _output(bench.shd, mode, file, *out)), runs=3)
+            fastest(
+                lambda mode=mode: wall(
+                    lambda: _output(bench.shd, mode, file, *out, stderr=subprocess.DEVNULL)
+                ),
+                runs=3,
+            )
             for mode in ("0", "D")
         )
     return seconds, int(re.search(r"^\d+$", text, re.MULTILINE).group())

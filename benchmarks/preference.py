@@ -14,12 +14,12 @@ import pandas as pd
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.exact import minimise
-from minreduct.preference import preferred
-from minreduct.runtime import OutOfTime, Run
-from minreduct.separation import coordinates, separations
+from minreduct.solving.preference import preferred
+from minreduct.solving.separation import coordinates, separations
 from minreduct.study.export import as_markdown
 from minreduct.study.folds import TITLES, Fold, splits
 from minreduct.study.recipe import Recipe
+from minreduct.support.runtime import OutOfTime, Run
 from minreduct.table import MISSING
 
 # Each has over 12 attributes, so that there is a choice to make, and at most 1,000 rows.

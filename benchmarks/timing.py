@@ -44,7 +44,7 @@ def fastest(run, runs=7, budget=3.0):
 
 def timed(work, runs=7, budget=3.0):
     """As `fastest`, for a function in this process. Time spent compiling is left out."""
-    from minreduct.runtime import CLOCK
+    from minreduct.support.runtime import CLOCK
 
     def run():
         started = CLOCK.now()

@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from minreduct.approximations import Approximations
+from minreduct.analysis.approximations import Approximations
 from minreduct.collection import Collection
 from minreduct.errors import LimitError, MinreductError
 from minreduct.models import Classical, Dominance, Incomplete, Interval, Neighborhood
 from minreduct.problem import Problem
 from minreduct.report import Report
-from minreduct.result import Interrupted, Reduct
 from minreduct.rules import Rules
-from minreduct.stream import Reducts
+from minreduct.solving.result import Interrupted, Reduct
+from minreduct.solving.stream import Reducts
+from minreduct.solving.verdict import Verdict
 from minreduct.table import Table, read_table
-from minreduct.verdict import Verdict
 
 if TYPE_CHECKING:
     from minreduct import plot

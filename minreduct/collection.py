@@ -8,21 +8,21 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Mask, Words, pack, sizes, unpack, word_count
 from minreduct.cover.absorption import absorb, check_size
 from minreduct.cover.cuts import unmet
 from minreduct.cover.oracle import Listed
-from minreduct.display import Headline, Page, first_rows, joined
 from minreduct.errors import MinreductError
 from minreduct.exchange.hgr import hgr_lines, parse_hgr
-from minreduct.names import Name, as_tuple, counted, listing
 from minreduct.report import Report, collection_report
-from minreduct.result import Reduct
-from minreduct.runtime import Run, lazy
-from minreduct.solvable import Solvable
+from minreduct.solving.result import Reduct
+from minreduct.solving.solvable import Solvable
+from minreduct.solving.terms import Names, Terms
+from minreduct.support.bits import Mask, Words, pack, sizes, unpack, word_count
+from minreduct.support.display import Headline, Page, first_rows, joined
+from minreduct.support.names import Name, as_tuple, counted, listing
+from minreduct.support.runtime import Run, lazy
 from minreduct.table import check_not_source
-from minreduct.table.files import _load
-from minreduct.terms import Names, Terms
+from minreduct.table.files import load
 
 
 class Collection(Solvable):
@@ -74,7 +74,7 @@ class Collection(Solvable):
         costs: Mapping[Any, float] | None = None,
     ) -> "Collection":
         """Read a PACE `.hgr` file. Attributes are numbers from 1, unless `write` named them."""
-        data, source = _load(path)
+        data, source = load(path)
         collection = cls(*parse_hgr(data), keep=keep, exclude=exclude, costs=costs)
         collection.source = source.path if source else None
         return collection

@@ -11,14 +11,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from minreduct.bits import unpack
 from minreduct.collection import Collection
-from minreduct.display import shown
 from minreduct.errors import MinreductError
-from minreduct.names import counted, one_of
 from minreduct.problem import Problem
-from minreduct.result import Moment, Reduct
-from minreduct.solvable import Solvable
+from minreduct.solving.result import Moment, Reduct
+from minreduct.solving.solvable import Solvable
+from minreduct.support.bits import unpack
+from minreduct.support.display import shown
+from minreduct.support.names import counted, one_of
 from minreduct.table import check_not_source
 
 _MEASURES = {

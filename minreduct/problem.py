@@ -7,25 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.approximations import Approximations, approximate
-from minreduct.bits import Mask, mask_of
+from minreduct.analysis.approximations import Approximations, approximate
+from minreduct.analysis.core import Core, Growth, find_core
+from minreduct.analysis.formulation import Formulation, Request
+from minreduct.analysis.reasons import RowPair, discernibility_matrix, inseparable, reason, witness
 from minreduct.collection import Collection
-from minreduct.core import Core, Growth, find_core
 from minreduct.cover.listing import NO_COLLECTION, minimal_sets
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
-from minreduct.formulation import Formulation, Request
 from minreduct.models import Model, named_model
-from minreduct.names import Name, as_tuple
-from minreduct.reasons import RowPair, discernibility_matrix, inseparable, reason, witness
 from minreduct.report import Report, table_report
 from minreduct.report.facts import model_line
-from minreduct.result import Reduct
 from minreduct.rules import Rules
-from minreduct.runtime import Run
-from minreduct.solvable import Solvable
+from minreduct.solving.result import Reduct
+from minreduct.solving.solvable import Solvable
+from minreduct.solving.terms import Names, Terms
+from minreduct.support.bits import Mask, mask_of
+from minreduct.support.names import Name, as_tuple
+from minreduct.support.runtime import Run
 from minreduct.table import Table, read_table
-from minreduct.terms import Names, Terms
 
 
 class Problem(Solvable):
@@ -54,33 +54,35 @@ class Problem(Solvable):
         elif not isinstance(table, Table):
             table = Table(table)
         classes = None if classes is None else as_tuple(classes)
-        self._setting = Formulation(table, Request(named_model(model), preserve, classes, quality))
+        self.formulation = Formulation(
+            table, Request(named_model(model), preserve, classes, quality)
+        )
         # Excluding a column that is already set aside asks for nothing more.
         exclude = [name for name in as_tuple(exclude) if name not in table.identifiers]
         self.terms = Terms(table.attributes, keep, exclude, costs)
         self._known_core: Core | None = None
 
     def __repr__(self) -> str:
-        return f"<Problem: {self._setting.asked_model.name} model of {self.table!r}>"
+        return f"<Problem: {self.formulation.asked_model.name} model of {self.table!r}>"
 
     @property
     def table(self) -> Table:
-        return self._setting.table
+        return self.formulation.table
 
     @property
     def model(self) -> Model:
         """The model in use, with any automatic choice made."""
-        return self._setting.model
+        return self.formulation.model
 
     @property
     def preserve(self) -> str:
         """The criterion in use."""
-        return self._setting.preserve
+        return self.formulation.preserve
 
     @property
     def why(self) -> str:
         """The reasons for what was chosen automatically."""
-        setting = self._setting
+        setting = self.formulation
         if setting.request.preserve is None and setting.preserve == "pairs":
             share = f"{setting.quality(setting.everything):.0%}"
             region = f"the positive region holds only {share} of the rows, so all pairs are kept"
@@ -89,12 +91,12 @@ class Problem(Solvable):
 
     @property
     def oracle(self) -> Oracle:
-        return self._setting.oracle
+        return self.formulation.oracle
 
     def describe(self) -> str:
         """The model and the criterion in a sentence, with any reasons for them."""
         why = f" ({self.why})" if self.why else ""
-        return f"Model: {model_line(self._setting)}. Preserves: {self.preserve}{why}."
+        return f"Model: {model_line(self.formulation)}. Preserves: {self.preserve}{why}."
 
     def report(
         self, best: Reduct, *, explain: bool = False, time_limit: float | None = 60
@@ -103,13 +105,13 @@ class Problem(Solvable):
         if explain:
             self._require_sets()
         with Run.start(time_limit).active():
-            return table_report(self, self._setting, best, explain)
+            return table_report(self, self.formulation, best, explain)
 
     def rules(self, attributes: Names | None = None, *, time_limit: float | None = None) -> Rules:
         """If-then rules over some attributes or a `Reduct`; by default, over a minimum one."""
         with Run.start(time_limit).active():
             chosen = self.terms.mask(self.solve() if attributes is None else attributes)
-            return Rules(self._setting, chosen)
+            return Rules(self.formulation, chosen)
 
     def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
         """The minimal discernibility sets. The collection keeps this problem's terms."""
@@ -120,22 +122,22 @@ class Problem(Solvable):
     def matrix(self) -> pd.DataFrame:
         """A small table's discernibility matrix: the attributes that part each required pair."""
         self._require_sets()
-        return discernibility_matrix(self._setting, self.terms.allowed)
+        return discernibility_matrix(self.formulation, self.terms.allowed)
 
     def quality(self, attributes: Names | None = None) -> float:
         """Gamma, the share of rows in the positive region, under some attributes or all."""
-        return self._setting.quality(self._chosen(attributes))
+        return self.formulation.quality(self._chosen(attributes))
 
     def approximations(self, attributes: Names | None = None) -> Approximations:
         """The rough approximations of the classes, under some attributes or all."""
-        return approximate(self._setting, self._chosen(attributes))
+        return approximate(self.formulation, self._chosen(attributes))
 
     def reasons(self, attributes: Names) -> dict[Name, tuple[Any, Any] | None]:
         """For each attribute, two rows that no other of them tells apart; None if it can go."""
         self._require_sets()
         chosen = self.terms.mask(attributes)
         pairs = {
-            self.attributes[place]: reason(self._setting, chosen, place)
+            self.attributes[place]: reason(self.formulation, chosen, place)
             for place in np.flatnonzero(chosen).tolist()
         }
         return {name: pair and self._labels(pair) for name, pair in pairs.items()}
@@ -146,7 +148,7 @@ class Problem(Solvable):
         Rows are given by index label or, if `named`, as messages call them (`line 7`).
         """
         self._require_sets()
-        rows, others = inseparable(self._setting)
+        rows, others = inseparable(self.formulation)
         assert self.table.target is not None
         classes, index = self.table.target.values(), self.table.index
         if named:
@@ -160,25 +162,25 @@ class Problem(Solvable):
 
     def add(self, rows: Any) -> None:
         """Add the rows of a data frame. Everything then answers as for the longer table."""
-        old = self._setting
+        old = self.formulation
         new = Formulation(self.table.append(rows), old.request)
         growth, core = Growth.between(old, new), None
         if growth:
             growth.carry_sets()
             if self._known_core is not None:
                 core = growth.carry_core(self._known_core, self.terms.cover(new.oracle))
-        self._setting, self._known_core = new, core
+        self.formulation, self._known_core = new, core
         vars(self).pop("cover", None)
 
     def _chosen(self, attributes: Names | None) -> Mask:
-        return self._setting.everything if attributes is None else self.terms.mask(attributes)
+        return self.formulation.everything if attributes is None else self.terms.mask(attributes)
 
     def _labels(self, pair: RowPair) -> tuple[Any, Any]:
         first, second = self.table.index[list(pair)].tolist()
         return first, second
 
     def _require_sets(self) -> None:
-        if not self._setting.asked_model.monotone:
+        if not self.formulation.asked_model.monotone:
             raise MinreductError(NO_COLLECTION)
 
     def _origin(self) -> dict[str, Any]:
@@ -196,11 +198,11 @@ class Problem(Solvable):
         return mask_of(list(self._known_core), len(self.attributes))
 
     def _quality(self, chosen: Mask) -> float:
-        return self._setting.quality(chosen)
+        return self.formulation.quality(chosen)
 
     def _witness(self, chosen: Mask) -> tuple[Any, Any]:
-        return self._labels(witness(self._setting, chosen))
+        return self._labels(witness(self.formulation, chosen))
 
     def _obstacle(self, chosen: Mask) -> str:
-        first, second = map(self.table.row_label, witness(self._setting, chosen))
+        first, second = map(self.table.row_label, witness(self.formulation, chosen))
         return f"nothing else tells {first} from {second}"

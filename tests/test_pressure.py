@@ -98,19 +98,19 @@ def test_ctrl_c_hands_over_the_best_so_far_and_leaves_nothing_behind(solver, chi
 
 
 @pytest.mark.parametrize("program", ["no-such-program", sys.executable])
-def test_a_missing_or_crashing_cbc_is_a_clear_error_and_auto_goes_on(program, monkeypatch):
+def test_a_missing_or_crashing_cbc_is_a_clear_error(program, monkeypatch):
     monkeypatch.setattr(pulp.PULP_CBC_CMD, "pulp_cbc_path", program)
     with pytest.raises(mr.MinreductError, match="The cbc solver failed"):
         mr.Collection(ring(82)).solve(solver="cbc")
-    best = mr.Collection(ring(82)).solve()
-    assert best.optimal and best.solver == "cpsat"
 
 
-def test_a_missing_or_tools_is_a_clear_error(monkeypatch):
+def test_a_missing_or_tools_is_a_clear_error_and_auto_goes_on(monkeypatch):
     monkeypatch.delitem(sys.modules, "minreduct.cover.cpsat", raising=False)
     monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
     with pytest.raises(mr.MinreductError, match="The cpsat solver failed"):
         mr.Collection(ring(82)).solve(solver="cpsat")
+    best = mr.Collection(ring(82)).solve()
+    assert best.optimal and best.solver == "cbc"
 
 
 @pytest.mark.parametrize(

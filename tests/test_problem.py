@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import minreduct as mr
-from minreduct.formulation import Formulation
+from minreduct.analysis.formulation import Formulation
 from tests.cases import frame_of, random_case
 
 INSTANCES = Path(__file__).parents[1] / "instances"

@@ -10,11 +10,11 @@ from minreduct.cli.options import Attributes, File, Options
 from minreduct.cli.output import introduce, note, show, show_json, working
 from minreduct.cli.solving import searched
 from minreduct.cli.values import option, split
-from minreduct.display import Grid, Headline, Page, joined, share
 from minreduct.errors import MinreductError
-from minreduct.names import Name, counted, listing
 from minreduct.rules import Rules
-from minreduct.runtime import Run, seconds_left
+from minreduct.support.display import Grid, Headline, Page, joined, share
+from minreduct.support.names import Name, counted, listing
+from minreduct.support.runtime import Run, seconds_left
 from minreduct.table import Kind, Table, read_table
 
 

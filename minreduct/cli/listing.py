@@ -10,11 +10,11 @@ from typing import Annotated, Any
 from minreduct.cli.options import File, Options
 from minreduct.cli.output import as_json, introduce, note, show, show_json, working
 from minreduct.cli.values import option
-from minreduct.display import Grid, Headline, Page, listed
 from minreduct.errors import MinreductError
-from minreduct.names import Name, counted
 from minreduct.problem import Problem
-from minreduct.stream import Reducts
+from minreduct.solving.stream import Reducts
+from minreduct.support.display import Grid, Headline, Page, listed
+from minreduct.support.names import Name, counted
 
 _CUT_SHORT = {
     "limit": "Cut short by --limit: there are more.",

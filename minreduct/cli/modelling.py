@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from minreduct.cli.values import Texts, assignments, number, panel, split
 from minreduct.errors import MinreductError
 from minreduct.models import MODELS, Dominance, Interval, Model, Neighborhood
-from minreduct.names import one_of
+from minreduct.support.names import one_of
 from minreduct.table import Table
 
 _model, _criterion = map(panel, ("Model: when two rows count as different", "What to preserve"))

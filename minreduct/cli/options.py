@@ -13,9 +13,9 @@ from minreduct.cli.reading import Preparation, Reading
 from minreduct.cli.values import Texts, assignments, number, option, panel, split
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError
-from minreduct.names import Name
 from minreduct.problem import Problem
-from minreduct.runtime import Run
+from minreduct.support.names import Name
+from minreduct.support.runtime import Run
 from minreduct.table import Table
 
 _terms, _run = map(panel, ("Your terms", "Running"))
@@ -31,6 +31,10 @@ Attributes = Annotated[
     Texts, typer.Argument(metavar="ATTRIBUTES", help="Names, parted by spaces or commas.")
 ]
 Solver = Annotated[str, _run("NAME", "The exact solver: auto, native, cbc or cpsat.")]
+Prefer = Annotated[
+    str | None, option("separation", "Of the minima, take the one that best parts the classes.")
+]
+Slack = Annotated[float, option("N", "With --prefer: allow N more than the minimum.")]
 Scheduler = Annotated[str | None, _run("ADDRESS", "Search on the Dask cluster at this address.")]
 
 
@@ -65,9 +69,12 @@ class Options:
         """What `Problem` takes beside the table."""
         return self.modelling.keywords(table) | self._terms(table.attributes)
 
-    def table_problem(self, path: str) -> Problem:
-        table = self.prepare(self.read(path))
+    def posed(self, table: Table) -> Problem:
+        table = self.prepare(table)
         return Problem(table, **self.keywords(table))
+
+    def table_problem(self, path: str) -> Problem:
+        return self.posed(self.read(path))
 
     def problem(self, path: str) -> Problem | Collection:
         if not self.holds_sets(path):
@@ -107,7 +114,7 @@ def cluster(address: str | None) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise MinreductError("--scheduler needs Dask: pip install 'minreduct[dask]'.") from None
+        raise MinreductError("--scheduler needs Dask: pip install 'dask[distributed]'.") from None
     try:
         client = Client(address, timeout=5)
     except (OSError, ValueError) as error:

@@ -5,17 +5,21 @@ import json
 import logging
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
 from threading import Timer
 from typing import Any
 
 import numpy as np
 import typer
 
-from minreduct.display import WIDTH, Page, shown
+from minreduct.errors import MinreductError
 from minreduct.problem import Problem
-from minreduct.solvable import Solvable
+from minreduct.solving.solvable import Solvable
+from minreduct.support.display import WIDTH, Page, shown
+from minreduct.table import check_not_source
 
 _PATIENCE = 0.5
 """Seconds of work before progress is shown. Quicker commands never import Rich."""
@@ -41,6 +45,17 @@ def as_json(value: object) -> str:
 
 def note(text: str) -> None:
     print(shown(text), file=sys.stderr, flush=True)
+
+
+def check_outputs(output: Path | None, plot: Path | None, sources: Iterable[Any]) -> None:
+    """Refuse a file that cannot be written before long work, rather than after it."""
+    if plot:
+        import_module("minreduct.plot").format_of(plot)
+    for path in filter(None, (output, plot)):
+        if not path.parent.is_dir():
+            raise MinreductError(f"Can't write {path}: there is no folder {path.parent}.")
+        for source in sources:
+            check_not_source(path, Path(source))
 
 
 def introduce(problem: Solvable) -> None:
@@ -71,7 +86,7 @@ def terminal() -> Iterator[None]:
             errors="backslashreplace", write_through=False, line_buffering=sys.stdout.isatty()
         )
     logger, announcer = logging.getLogger("minreduct"), _Announcer()
-    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    logger.setLevel(logging.INFO)
     logger.addHandler(announcer)
     try:
         yield

@@ -1,17 +1,34 @@
 """The commands about one answer: finding it, and judging the user's own."""
 
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from minreduct.cli.options import Attributes, File, Options, Scheduler, Solver, cluster
-from minreduct.cli.output import introduce, note, show, show_json, working
+from minreduct.cli.options import (
+    Attributes,
+    File,
+    Options,
+    Prefer,
+    Scheduler,
+    Slack,
+    Solver,
+    cluster,
+)
+from minreduct.cli.output import check_outputs, introduce, note, show, show_json, working
 from minreduct.cli.values import option, split
+from minreduct.collection import Collection
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
-from minreduct.result import Interrupted, Reduct
-from minreduct.runtime import OutOfTime, checkpoint, seconds_left
-from minreduct.solvable import Solvable
-from minreduct.table import check_not_source
+from minreduct.report import Report
+from minreduct.solving.result import Interrupted, Reduct
+from minreduct.solving.solvable import Solvable
+from minreduct.support.display import Page
+from minreduct.support.runtime import OutOfTime, checkpoint, seconds_left
+from minreduct.table import Table
+from minreduct.table.write import separator_for
+
+if TYPE_CHECKING:
+    from minreduct.study.validation import Validation
 
 _AFTER_CTRL_C = 0.3
 """Seconds that the report may take once the user has asked to stop."""
@@ -31,38 +48,75 @@ def solve(
     output: Annotated[
         Path | None, option("FILE", "Write the reduced table, as .csv or .tsv.")
     ] = None,
+    prefer: Prefer = None,
+    slack: Slack = 0,
+    validate: Annotated[
+        bool, option(None, "Also test, by cross-validation, how well it predicts.", "--validate")
+    ] = False,
+    plot: Annotated[Path | None, option("FILE", "Draw the bounds over time.")] = None,
     solver: Solver = "auto",
     scheduler: Scheduler = None,
 ) -> None:
     """Find the fewest attributes (with --cost, the cheapest) that do as well as all of them."""
-    interrupted = False
+    search: dict[str, Any] = {"method": method, "solver": solver, "prune": prune}
+    search |= {"prefer": prefer, "slack": slack}
+    if output:
+        separator_for(output)
+    check_outputs(output, plot, [file])
     with options.running():
-        problem = options.table_problem(file) if output or explain else options.problem(file)
-        if output and isinstance(problem, Problem):
-            check_not_source(output, problem.table.source)
-        if explain and isinstance(problem, Problem):
-            problem.reasons(())  # a model that has none refuses before the search, not after
-        try:
-            with cluster(scheduler) as executor:
-                best = searched(problem, method, solver, prune=prune, executor=executor)
-        except Interrupted as interruption:
-            best, interrupted = interruption.best, True
-            note("Interrupted. This is the best so far.")
-        with working("Finding the core"):
-            time_limit = _AFTER_CTRL_C if interrupted else None
-            if isinstance(problem, Problem):
-                report = problem.report(best, explain=explain, time_limit=time_limit)
-            else:
-                report = problem.report(best, time_limit=time_limit)
-    if options.json:
-        show_json(report.to_dict())
-    else:
+        if options.holds_sets(file) and not (output or explain or validate):
+            problem: Problem | Collection = options.problem(file)
+        else:
+            table = options.read(file)
+            problem = options.posed(table)
+        best, report, interrupted = _reported(problem, search, explain, scheduler)
+    if not options.json:
         show(report)
     if output and isinstance(problem, Problem):
         problem.table.write(output, best.attributes)
         note(f"Wrote {output}.")
-    if interrupted:
-        raise KeyboardInterrupt
+    if plot:
+        plots = import_module("minreduct.plot")
+        plots.save(plots.bounds(best), plot)
+    findings = report.to_dict()
+    try:
+        if interrupted:
+            raise KeyboardInterrupt
+        if validate:
+            validation = _validated(table, options, search)
+            findings["validation"] = validation.to_dict()
+            if not options.json:
+                show(Page(["", *validation.page().blocks]))
+    finally:
+        if options.json:
+            show_json(findings)
+
+
+def _reported(
+    problem: Problem | Collection, search: dict[str, Any], explain: bool, scheduler: str | None
+) -> tuple[Reduct, Report, bool]:
+    """The answer, its report, and whether Ctrl-C cut the search short."""
+    reasons = {"explain": True} if explain else {}
+    if explain and isinstance(problem, Problem):
+        problem.reasons(())  # a model that has none refuses before the search, not after
+    try:
+        with cluster(scheduler) as executor:
+            best, time_limit = searched(problem, **search, executor=executor), None
+    except Interrupted as interruption:
+        best, time_limit = interruption.best, _AFTER_CTRL_C
+        note("Interrupted. This is the best so far.")
+    with working("Finding the core"):
+        return best, problem.report(best, time_limit=time_limit, **reasons), bool(time_limit)
+
+
+def _validated(table: Table, options: Options, search: dict[str, Any]) -> "Validation":
+    """Its nine searches share a time limit of their own."""
+    from minreduct.study.validation import validate
+
+    return validate(
+        table, time_limit=options.time_limit / 9, n_jobs=options.jobs, prepare=options.prepare,
+        **search, **options.keywords(table),
+    )  # fmt: skip
 
 
 def check(file: File, options: Options, attributes: Attributes = None) -> None:

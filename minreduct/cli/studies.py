@@ -13,15 +13,14 @@ import numpy as np
 import pandas as pd
 import typer
 
-from minreduct.cli.options import File, Options, Scheduler, Solver, cluster
-from minreduct.cli.output import note, show, show_json, working
+from minreduct.cli.options import File, Options, Prefer, Scheduler, Slack, Solver, cluster
+from minreduct.cli.output import check_outputs, note, show, show_json, working
 from minreduct.cli.values import Texts, number, panel, split
-from minreduct.comparison import named_methods
 from minreduct.cover.heuristics import HEURISTICS
 from minreduct.errors import MinreductError
+from minreduct.solving.comparison import named_methods
 from minreduct.study import pages
 from minreduct.study.export import export, form_of
-from minreduct.table import check_not_source
 
 _study, _saving = map(panel, ("Study", "Saving"))
 _MOST_VALUES = 1000
@@ -33,16 +32,9 @@ class Saving:
     plot: Annotated[Path | None, _saving("FILE", "Draw it: .png, .svg or .pdf.")] = None
 
     def check(self, sources: list[Any]) -> None:
-        """Refuse before a long study, rather than after it."""
         if self.output:
             form_of(self.output)
-        if self.plot:
-            import_module("minreduct.plot").format_of(self.plot)
-        for path in filter(None, (self.output, self.plot)):
-            if not path.parent.is_dir():
-                raise MinreductError(f"Can't write {path}: there is no folder {path.parent}.")
-            for source in sources:
-                check_not_source(path, Path(source))
+        check_outputs(self.output, self.plot, sources)
 
     def save(self, frame: pd.DataFrame, picture: str) -> None:
         if self.output:
@@ -113,10 +105,8 @@ def sweep(
     folds: Annotated[int, _study("N", "Stratified folds.")] = 5,
     seed: Annotated[int, _study("N", "Seeds the folds.")] = 0,
     method: Annotated[str, _study("NAME", f"exact, {', '.join(HEURISTICS)}.")] = "exact",
-    prefer: Annotated[
-        str | None, _study("separation", "Of the minima, take the one that best parts the classes.")
-    ] = None,
-    slack: Annotated[float, _study("N", "With --prefer: allow N more than the minimum.")] = 0,
+    prefer: Prefer = None,
+    slack: Slack = 0,
     solver: Solver = "auto",
     scheduler: Scheduler = None,
 ) -> None:

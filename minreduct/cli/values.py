@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name
+from minreduct.support.names import Name
 
 Texts = list[str] | None
 """The values of an option that may be repeated."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, sizes
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.vectors import filled, load
+from minreduct.compiled.words import ALL, ONE, ZERO, bit, lowest
 from minreduct.errors import LimitError
-from minreduct.instructions import ALL, ONE, ZERO, bit, lowest
-from minreduct.runtime import checkpoint
-from minreduct.vectors import filled, load
+from minreduct.support.bits import Array, Indices, Mask, Words, sizes
+from minreduct.support.runtime import checkpoint
 
 MOST_SETS = 500_000
 MOST_CELLS = 1 << 29

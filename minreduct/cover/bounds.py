@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from minreduct.bits import Mask, sizes, unpack
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
 from minreduct.cover.heuristics import pruned
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Mask, sizes, unpack
+from minreduct.support.runtime import checkpoint
 
 
 class Bounds:

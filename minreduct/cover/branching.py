@@ -8,14 +8,14 @@ is the search's whole state: it can stop anywhere, and go on with more cuts or o
 
 import numpy as np
 
-from minreduct.bits import Array, Words
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, bit, popcount
 from minreduct.cover import node_rules as rules
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.entries import as_pool, entry_of, words_of
 from minreduct.cover.node_rules import BLOCK
-from minreduct.instructions import ALL, bit, popcount
+from minreduct.support.bits import Array, Words
 
 CHOSEN, ALLOWED = 0, 1
 _START, _END, _LEFT, _NEXT, _LAST, _TAKEN = range(6)

@@ -4,10 +4,10 @@ import heapq
 
 import numpy as np
 
-from minreduct.bits import mask_of
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.heuristics import pruned, significance
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import mask_of
+from minreduct.support.runtime import checkpoint
 
 
 def solve_by_cost(bounds: Bounds) -> None:

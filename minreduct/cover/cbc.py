@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 import pulp
 
-from minreduct.bits import Mask
-from minreduct.cover.program import POLL, BackendError, Program
-from minreduct.runtime import checkpoint
+from minreduct.cover.program import POLL, BackendError, Program, seconds_for_backend
+from minreduct.support.bits import Mask
+from minreduct.support.runtime import checkpoint
 
 _LARGEST_TOTAL = 1_000_000
 """Beyond this, CBC's tolerances could hide a whole unit of cost."""
@@ -40,9 +40,8 @@ def as_pulp(program: Program) -> tuple[Any, list[Any]]:
 
 
 def solve(
-    program: Program, start: Mask, seconds: float, prove: Callable[[int], None]
+    program: Program, start: Mask, brief: bool, prove: Callable[[int], None]
 ) -> tuple[Mask | None, bool]:
-    deadline = time.monotonic() + seconds
     # Rounding costs down keeps every bound true.
     unit = -(-int(program.costs.sum()) // _LARGEST_TOTAL)
     program = replace(program, costs=program.costs // unit)
@@ -54,21 +53,23 @@ def solve(
         folder = Path(name)
         layout = problem.writeMPS(str(folder / "program.mps"), rename=True)[:3]
         cbc.writesol(folder / "start", problem, *layout)
-        if not _run(cbc.path, folder, deadline, lambda bound: prove(unit * bound)):
+        if not _run(cbc.path, folder, brief, lambda bound: prove(unit * bound)):
             return None, False
         _, values, *_, status = cbc.readsol_MPS(folder / "solution", problem, *layout)
     candidate = np.array([values[pick.name] > 0.5 for pick in picks]) | program.fixed
     if status == pulp.LpSolutionOptimal:  # the tree is exhausted, so this cost is the bound
         prove(unit * int(program.costs[candidate].sum()))
-    return candidate, status == pulp.LpSolutionOptimal or time.monotonic() < deadline - 1
+    return candidate, status == pulp.LpSolutionOptimal
 
 
-def _run(binary: str, folder: Path, deadline: float, prove: Callable[[int], None]) -> bool:
+def _run(binary: str, folder: Path, brief: bool, prove: Callable[[int], None]) -> bool:
     """Run CBC in the folder, passing on the bounds in its log. False if it had to be killed."""
-    seconds = min(max(0.9 * (deadline - time.monotonic()), deadline - time.monotonic() - 0.5), 1e8)
+    seconds = min(seconds_for_backend(), 1e8)
     if seconds <= 0:
         return False
-    options = f"program.mps -mips start -timeMode elapsed -sec {seconds} -solve -solution solution"
+    # CBC overruns its limit, so it is asked to stop early, and killed if it has not by then.
+    limits = f"-timeMode elapsed -sec {max(0.9 * seconds, seconds - 0.5)}" + " -maxNodes 50" * brief
+    options = f"program.mps -mips start {limits} -solve -solution solution"
     with (folder / "log").open("w") as log:
         try:
             # In its own session, so that Ctrl-C comes to us and not to it.
@@ -79,7 +80,7 @@ def _run(binary: str, folder: Path, deadline: float, prove: Callable[[int], None
         except OSError as error:
             raise BackendError("cbc", error) from error
     try:
-        while process.poll() is None and time.monotonic() < deadline:
+        while process.poll() is None and seconds_for_backend() > 0:
             checkpoint()
             time.sleep(POLL / 10)
     finally:

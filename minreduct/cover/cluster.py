@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from minreduct.bits import Words
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.native import Findings, Searcher, explore, on_threads
 from minreduct.errors import MinreductError
-from minreduct.runtime import Run, checkpoint, seconds_left
+from minreduct.support.bits import Words
+from minreduct.support.runtime import Run, checkpoint, seconds_left
 
 _WORTH_SENDING = 2_000_000
 """Steps of one stack: below this, a task takes less time to do than to send."""

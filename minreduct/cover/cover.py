@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minreduct.bits import Mask
 from minreduct.cover.cuts import Cuts, within
 from minreduct.cover.oracle import Oracle
+from minreduct.support.bits import Mask
 
 _LARGEST_TOTAL = 1 << 50
 

@@ -1,22 +1,22 @@
 """0-1 programs through OR-Tools' CP-SAT."""
 
 import math
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 from ortools.sat.python import cp_model
 
-from minreduct.bits import Mask
-from minreduct.cover.program import POLL, BackendError, Program
-from minreduct.runtime import checkpoint
+from minreduct.cover.program import POLL, BackendError, Program, seconds_for_backend
+from minreduct.support.bits import Mask
+from minreduct.support.runtime import checkpoint
+
+_BRIEF = 0.3
 
 
 def solve(
-    program: Program, start: Mask, seconds: float, prove: Callable[[int], None]
+    program: Program, start: Mask, brief: bool, prove: Callable[[int], None]
 ) -> tuple[Mask | None, bool]:
-    deadline = time.monotonic() + seconds
     model = cp_model.CpModel()
     picks = [model.new_int_var(int(fixed), 1, "") for fixed in program.fixed]
     for variables, coefficients, least in program.rows():
@@ -31,7 +31,8 @@ def solve(
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = 2
     solver.parameters.catch_sigint_signal = False
-    solver.parameters.max_time_in_seconds = max(deadline - time.monotonic(), 0)
+    solver.parameters.max_time_in_seconds = seconds_for_backend()
+    solver.parameters.max_deterministic_time = _BRIEF if brief else math.inf
     bounds: list[float] = [0]
     solver.best_bound_callback = bounds.append
     with ThreadPoolExecutor(1) as thread:

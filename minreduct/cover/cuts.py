@@ -8,8 +8,18 @@ A cut comes in one of two forms, and an array holds only one of them:
 
 import numpy as np
 
-from minreduct.bits import Array, Mask, Words, no_sets, nonempty, pack, sizes, unpack, word_count
 from minreduct.cover.absorption import absorb
+from minreduct.support.bits import (
+    Array,
+    Mask,
+    Words,
+    no_sets,
+    nonempty,
+    pack,
+    sizes,
+    unpack,
+    word_count,
+)
 
 Cuts = Array
 NEED = 255

@@ -17,11 +17,11 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
-from minreduct.bits import Array
-from minreduct.compiled import OPTIONS
+from minreduct.compiled.kernels import OPTIONS
+from minreduct.compiled.vectors import load
+from minreduct.compiled.words import ONE, ZERO, bit
 from minreduct.cover.cuts import NEED, Cuts, is_weighted
-from minreduct.instructions import ONE, ZERO, bit
-from minreduct.vectors import load
+from minreduct.support.bits import Array
 
 Accessor = Callable[..., Any]
 

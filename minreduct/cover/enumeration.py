@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from minreduct.bits import Words, no_sets, pack, sizes
 from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import tidied
@@ -15,7 +14,8 @@ from minreduct.cover.listing import sets_if_few
 from minreduct.cover.native import explore
 from minreduct.cover.subtrees import Rounds, root
 from minreduct.cover.transversals import transversals
-from minreduct.runtime import spread
+from minreduct.support.bits import Words, no_sets, pack, sizes
+from minreduct.support.runtime import spread
 
 Batches = Iterator[tuple[int, Words]]
 """How many reducts each batch has, and those reducts if they were asked for."""

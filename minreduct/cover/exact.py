@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Words, sizes
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.by_cost import solve_by_cost
 from minreduct.cover.cluster import on_cluster
@@ -18,6 +17,7 @@ from minreduct.cover.native import on_threads, solve_native
 from minreduct.cover.oracle import Listed
 from minreduct.cover.presolve import presolve
 from minreduct.cover.program import BackendError, solve_by_programs
+from minreduct.support.bits import Words, sizes
 
 SOLVERS = ("auto", "native", "cbc", "cpsat")
 
@@ -65,7 +65,7 @@ def _route(bounds: Bounds, solver: str) -> tuple[str, ...]:
     to_choose = np.count_nonzero(bounds.best & ~forced)
     if to_choose <= 12 or in_play <= 50 or sizes(sets).mean() > 0.1 * in_play:
         return ("native",)
-    return "cbc", "cpsat", "native"
+    return "cpsat", "cbc", "native"
 
 
 def _run(bounds: Bounds, solver: str, executor: Any) -> None:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from minreduct.bits import Mask, mask_of, toggled
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts, unmet
 from minreduct.cover.listing import minimal_sets
 from minreduct.cover.oracle import Listed
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Mask, mask_of, toggled
+from minreduct.support.runtime import checkpoint
 
 
 def significance(cover: Cover) -> list[int]:
@@ -45,7 +45,9 @@ def frequency(cover: Cover) -> list[int]:
 
 def johnson(cover: Cover) -> list[int]:
     """Add the attribute that is in the most unhit sets of the minimal collection."""
-    return significance(replace(cover, oracle=Listed(minimal_sets(cover), cover.width)))
+    taken = significance(replace(cover, oracle=Listed(minimal_sets(cover), cover.width)))
+    cover.checked(cover.kept | mask_of(taken, cover.width))
+    return taken
 
 
 HEURISTICS: dict[str, Callable[[Cover], list[int]]] = {

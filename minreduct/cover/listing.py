@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from minreduct.bits import Words, no_sets, pack, unpack
 from minreduct.cover.absorption import absorb
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import unmet
 from minreduct.cover.transversals import transversals
 from minreduct.errors import LimitError, MinreductError
-from minreduct.runtime import OutOfTime, checkpoint
+from minreduct.support.bits import Words, no_sets, pack, unpack
+from minreduct.support.runtime import OutOfTime, checkpoint
 
 _MOST_EFFORT = 5_000_000_000
 _EFFORT_PER_COVER = 15_000

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from minreduct.bits import Array, Mask
 from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.cuts import Cuts, weights
 from minreduct.cover.swaps import Swaps
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Mask
+from minreduct.support.runtime import checkpoint
 
 _MOST_BYTES = 1 << 25
 _SLICE = 50_000_000

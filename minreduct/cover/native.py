@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Mask, Words, unpack
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.branching import CHOSEN, descend
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import Cuts, tidied
 from minreduct.cover.local_search import LocalSearch
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.runtime import Run, checkpoint, spread
+from minreduct.support.bits import Mask, Words, unpack
+from minreduct.support.runtime import Run, checkpoint, spread
 
 _WORTH_A_LOCAL_SEARCH = 8_000_000
 _WORTH_A_THREAD = 500_000

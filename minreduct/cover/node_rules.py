@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Array
-from minreduct.compiled import inline
+from minreduct.compiled.kernels import inline
+from minreduct.compiled.vectors import common_bits, load
+from minreduct.compiled.words import ALL, ONE, ZERO, bit, lowest, popcount
 from minreduct.cover.entries import after, options, words_of
-from minreduct.instructions import ALL, ONE, ZERO, bit, lowest, popcount
-from minreduct.vectors import common_bits, load
+from minreduct.support.bits import Array
 
 BLOCK = 64
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
 from minreduct.cover.cuts import CUTS_PER_ANSWER, Cuts, unmet
+from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
 
 Measure = Callable[[Indices], Array]
 """Scores some attributes; more is better."""

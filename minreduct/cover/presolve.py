@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, pack, sizes, unpack
 from minreduct.cover.absorption import absorb
 from minreduct.cover.cuts import unmet
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Indices, Mask, Words, pack, sizes, unpack
+from minreduct.support.runtime import checkpoint
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minreduct.bits import Array, Mask, sizes
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.cuts import NEED, Cuts, is_weighted, members, tidied, unmet, weights
 from minreduct.cover.local_search import LocalSearch
 from minreduct.cover.native import solve_native
 from minreduct.errors import MinreductError
-from minreduct.runtime import OutOfTime, checkpoint, in_background, seconds_left
+from minreduct.support.bits import Array, Mask, sizes
+from minreduct.support.runtime import OutOfTime, checkpoint, in_background, seconds_left
 
 POLL = 0.02
 """Seconds between looks at the clock while a back end works."""
 _WRAP_UP = 0.1
 _FIRST_TERMS = 200_000
-_LOCAL_STEPS = 3_000_000
+_LOCAL_STEPS, _LONG_LOCAL_STEPS = 3_000_000, 3_000_000_000
 
 
 class BackendError(MinreductError):
@@ -46,9 +46,14 @@ class Program:
             yield variables.tolist(), (row[variables] // unit).tolist(), NEED // unit
 
 
-Backend = Callable[[Program, Mask, float, Callable[[int], None]], tuple[Mask | None, bool]]
-"""Takes (program, a known solution, seconds, what to tell of each proved bound).
+Backend = Callable[[Program, Mask, bool, Callable[[int], None]], tuple[Mask | None, bool]]
+"""Takes (program, a known solution, whether to try only briefly, what to tell of each bound).
 Returns its best solution, if any, and whether its search ran to the end."""
+
+
+def seconds_for_backend() -> float:
+    """It stops a little early, so that its answer can still be checked."""
+    return max(seconds_left() - _WRAP_UP, 0)
 
 
 def solve_by_programs(bounds: Bounds, backend: Backend) -> None:
@@ -75,8 +80,9 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
     cover, local = bounds.cover, LocalSearch(bounds)
     terms = np.cumsum(sizes(members(bounds.cuts)))
     cuts = bounds.cuts[: np.searchsorted(terms, _FIRST_TERMS) + 1]
+    brief, steps = True, _LOCAL_STEPS
     while True:
-        local.run(_LOCAL_STEPS + 10 * cover.oracle.effort)
+        local.run(steps + 10 * cover.oracle.effort)
         if bounds.closed:
             return
         news = local.news()
@@ -85,15 +91,17 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
         cuts = tidied(unmet(np.concatenate([cuts, *news]), fixed))
         assert bounds.best is not None
         program = Program(cuts, cover.costs, fixed)
-        candidate, ended = backend(program, bounds.best, seconds_left() - _WRAP_UP, bounds.prove)
+        candidate, ended = backend(program, bounds.best, brief, bounds.prove)
         if bounds.closed:
             return
         learned = cuts[:0] if candidate is None else bounds.complete(candidate & cover.allowed)
         if bounds.closed:
             return
-        if not ended:
+        if not ended and (not brief or seconds_for_backend() <= 0):
             raise OutOfTime
-        if not len(learned):  # the back end's arithmetic is too coarse for these costs
+        # A program that is not solved at once may have its bound and lack only a good answer.
+        brief, steps = brief and ended, _LOCAL_STEPS if ended else _LONG_LOCAL_STEPS
+        if ended and not len(learned):  # its arithmetic is too coarse for these costs
             solve_native(bounds)
             return
         cuts = np.concatenate([cuts, learned])

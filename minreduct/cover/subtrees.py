@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.bits import Mask, Words, pack, sizes
+from minreduct.support.bits import Mask, Words, pack, sizes
 
 _FIRST_ROUND = 1_000_000
 _LONGEST_ROUND = 2_000_000_000

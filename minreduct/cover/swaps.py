@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Mask, pack, unpack, word_count
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.vectors import load
+from minreduct.compiled.words import ONE, bit, lowest, scramble
 from minreduct.cover.cuts import NEED
-from minreduct.instructions import ONE, bit, lowest, scramble
-from minreduct.vectors import load
+from minreduct.support.bits import Array, Mask, pack, unpack, word_count
 
 _MOST_ENTRANTS = 255
 _FIRST_PENALTY = 10

@@ -10,13 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from minreduct.bits import Array, Mask, Words, pack, unpack
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, ONE, ZERO, bit, lowest, popcount
 from minreduct.cover.branching import ALLOWED, CHOSEN
 from minreduct.cover.entries import as_pool, entry_of, options, words_of
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.instructions import ALL, ONE, ZERO, bit, lowest, popcount
-from minreduct.runtime import spread
+from minreduct.support.bits import Array, Mask, Words, pack, unpack
+from minreduct.support.runtime import spread
 
 _UNHIT, _HIT_ONCE = 0, 1
 _LONGEST_SLICE = 50_000_000

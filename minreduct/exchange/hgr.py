@@ -12,7 +12,7 @@ from numbers import Integral
 
 from minreduct.cover.absorption import check_size
 from minreduct.errors import LimitError, MinreductError
-from minreduct.names import Name, counted
+from minreduct.support.names import Name, counted
 
 MOST_ELEMENTS = 1_000_000
 

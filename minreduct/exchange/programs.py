@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from minreduct.bits import Words
 from minreduct.cover.cbc import as_pulp
 from minreduct.cover.program import Program
 from minreduct.exchange.hgr import quoted
-from minreduct.terms import Terms
+from minreduct.solving.terms import Terms
+from minreduct.support.bits import Words
 
 _LONGEST_NAME = 200
 """Solvers read lines into buffers of a fixed size, and would take the rest for data."""

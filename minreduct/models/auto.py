@@ -9,7 +9,7 @@ from minreduct.models.incomplete import Incomplete
 from minreduct.models.interval import Interval
 from minreduct.models.model import Model
 from minreduct.models.neighborhood import Neighborhood
-from minreduct.names import one_of
+from minreduct.support.names import one_of
 from minreduct.table import Column, Kind, Table
 
 MODELS: dict[str, type[Model]] = {

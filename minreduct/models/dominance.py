@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Indices
 from minreduct.errors import MinreductError
 from minreduct.models.model import Model, column_names
-from minreduct.names import Name, as_tuple, listing
 from minreduct.relations.boxes import Boxes
 from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
+from minreduct.support.bits import Indices
+from minreduct.support.names import Name, as_tuple, listing
 from minreduct.table import MISSING, Column, Kind, Table
 
 

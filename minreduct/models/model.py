@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from minreduct.bits import Indices
-from minreduct.names import Name, positions
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
+from minreduct.support.bits import Indices
+from minreduct.support.names import Name, positions
 from minreduct.table import Table
 
 TOLERANCE = 1e-9

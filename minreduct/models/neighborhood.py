@@ -9,17 +9,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Array, Indices, Mask
 from minreduct.errors import MinreductError
 from minreduct.models.model import TOLERANCE, Model, column_names
 from minreduct.models.pseudo_labels import Clusters
 from minreduct.models.radius import automatic_radius
-from minreduct.names import Name, as_tuple, one_of
 from minreduct.relations.boxes import Boxes
 from minreduct.relations.geometry import WIDEST, Axis, Geometry
 from minreduct.relations.objects import Objects
 from minreduct.relations.refined import Refined
 from minreduct.relations.relation import Relation
+from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.names import Name, as_tuple, one_of
 from minreduct.table import Column, Kind, Table
 
 METRICS = {"euclidean": 2, "manhattan": 1, "chebyshev": WIDEST}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask
+from minreduct.support.bits import Array, Indices, Mask
 from minreduct.table import MISSING, Table
 
 _MOST_INDICATORS = 64

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Words
-from minreduct.compiled import inline, kernel
-from minreduct.instructions import ALL, ZERO
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, ZERO
 from minreduct.relations.geometry import Geometry, widened
+from minreduct.support.bits import Array, Indices, Words
 
 LEAF = 32
 START, END, FIRST_CHILD, CHILDREN = range(4)

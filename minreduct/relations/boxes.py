@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, mask_of, toggled
 from minreduct.cover.cuts import CUTS_PER_ANSWER
 from minreduct.cover.oracle import Measure
 from minreduct.relations.box_tree import LEAF, build_tree
@@ -13,7 +12,8 @@ from minreduct.relations.geometry import Geometry
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.probe import Probe
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.runtime import spread
+from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, toggled
+from minreduct.support.runtime import spread
 
 _GAPS_AT_ONCE = 1 << 18
 _FEW_PAIRS_EACH = 100
@@ -60,8 +60,8 @@ class Boxes(Relation):
         reach[changed] |= self._probe(everything, duty, None).marks(changed)
         return reach
 
-    def clashes(self, chosen: Mask, duty: Duty) -> Pairs:
-        enough = int(np.clip(_GAPS_AT_ONCE // 4 // max(self._width, 1), CUTS_PER_ANSWER, 256))
+    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
+        enough = min(enough, max(_GAPS_AT_ONCE // 4 // self._width, 16))
         # A poor candidate shows it among a few objects, so look further only when it does not.
         stride = 1 << 3 * (max(len(self.objects) // _FIRST_LOOK, 1).bit_length() // 3)
         while True:
@@ -115,7 +115,7 @@ class Boxes(Relation):
         return int(probe.count(probe.tree.members, weights) @ weights[probe.tree.members])
 
     def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
-        if self.gaps(*self.clashes(chosen, duty))[:, attribute].any():
+        if self.gaps(*self.clashes(chosen, duty, 8))[:, attribute].any():
             return True
         live = self._unsettled(chosen, duty)
         if self.summed:

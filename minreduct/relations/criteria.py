@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, nonempty, word_count
+from minreduct.compiled.words import ALL, ONE
 from minreduct.errors import LimitError
-from minreduct.instructions import ALL, ONE
 from minreduct.relations.duty import Duty
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
-from minreduct.runtime import lazy
+from minreduct.support.bits import Array, Indices, Mask, Words, nonempty, word_count
+from minreduct.support.runtime import lazy
 
 CRITERIA = ("positive", "generalized", "pairs", "granularity")
 _MOST_WORDS = 1 << 24

@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, no_sets, pack, word_count
 from minreduct.cover.absorption import check_size
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import NEED, Cuts, weighted_rows
@@ -14,7 +13,8 @@ from minreduct.cover.oracle import Measure, Oracle
 from minreduct.relations.duty import Duty
 from minreduct.relations.pair_sets import all_pair_sets
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Indices, Mask, Words, no_sets, pack, word_count
+from minreduct.support.runtime import checkpoint
 
 _MOST_GAPS = 1 << 24
 _WORTH_AN_ESTIMATE = 50_000
@@ -41,13 +41,13 @@ class Discernibility(Oracle):
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "sets": None}
 
-    def clashes(self, chosen: Mask) -> Pairs:
+    def clashes(self, chosen: Mask, enough: int = 256) -> Pairs:
         """Pairs that show the candidate to be insufficient, if it is."""
         checkpoint()
-        return self.relation.clashes(chosen, self.duty)
+        return self.relation.clashes(chosen, self.duty, enough)
 
     def sufficient(self, chosen: Mask) -> bool:
-        return len(self.clashes(chosen)[0]) == 0
+        return len(self.clashes(chosen, 1)[0]) == 0
 
     def missed(self, chosen: Mask) -> Cuts:
         if not self.weighted:
@@ -124,7 +124,7 @@ class Approximate(Discernibility):
         self.weighted = False
         self.listing_effort = np.inf
 
-    def clashes(self, chosen: Mask) -> Pairs:
+    def clashes(self, chosen: Mask, enough: int = 256) -> Pairs:
         _, xs, ys = self._lost(chosen)
         return xs, ys
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minreduct.bits import Words, nonempty
 from minreduct.relations.objects import first_alike
+from minreduct.support.bits import Words, nonempty
 
 
 @dataclass(frozen=True, eq=False)

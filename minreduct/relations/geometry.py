@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Indices
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
 from minreduct.relations.objects import Objects
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Indices
+from minreduct.support.runtime import checkpoint
 
 WIDEST = 0
 

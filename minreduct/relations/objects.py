@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minreduct.bits import Array, Indices, Mask, Words
-from minreduct.compiled import kernel
-from minreduct.instructions import ALL, ZERO, scramble
-from minreduct.runtime import checkpoint
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import ALL, ZERO, scramble
+from minreduct.support.bits import Array, Indices, Mask, Words
+from minreduct.support.runtime import checkpoint
 from minreduct.table import Column
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Words, sizes, unpack
-from minreduct.compiled import inline, kernel
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, ZERO, bit
 from minreduct.cover.absorption import Antichain, check_size
 from minreduct.cover.cuts import merged
-from minreduct.instructions import ALL, ZERO, bit
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Geometry
-from minreduct.runtime import checkpoint, spread
+from minreduct.support.bits import Array, Indices, Words, sizes, unpack
+from minreduct.support.runtime import checkpoint, spread
 
 _BLOCK = 256
 _SIEVE = 24

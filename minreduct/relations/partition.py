@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words
-from minreduct.compiled import kernel
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import popcount
 from minreduct.cover.cuts import CUTS_PER_ANSWER
 from minreduct.cover.oracle import Measure
-from minreduct.instructions import popcount
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.runtime import checkpoint, lazy, spread
+from minreduct.support.bits import Array, Indices, Mask, Words
+from minreduct.support.runtime import checkpoint, lazy, spread
 
 _FIRST_LOOK = 8192
 _PAIRS_TO_CHOOSE_FROM = 4096
@@ -45,7 +45,7 @@ class Partition(Relation):
     def reach(self, chosen: Mask, marks: Words) -> Words:
         return marks if chosen.all() else pooled(marks, self._blocks(chosen))
 
-    def clashes(self, chosen: Mask, duty: Duty) -> Pairs:
+    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
         packed, fields = self.objects.packed, self.objects.fields(chosen)
         xs = np.empty(_PAIRS_TO_CHOOSE_FROM, np.intp)
         differences = np.empty(_PAIRS_TO_CHOOSE_FROM, np.uint16)
@@ -54,7 +54,7 @@ class Partition(Relation):
         while True:
             first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
             count = _clashes(packed, self._top_bits, first, duty.labels, xs, differences)
-            if count >= 256 or len(first) == len(self.objects):
+            if count >= enough or len(first) == len(self.objects):
                 break
             rows *= 8
         xs = xs[np.argsort(differences[:count], kind="stable")[:CUTS_PER_ANSWER]]

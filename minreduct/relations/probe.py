@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Words
-from minreduct.compiled import inline, kernel
-from minreduct.instructions import ONE, ZERO, bit, lowest, popcount
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.vectors import filled, load
+from minreduct.compiled.words import ONE, ZERO, bit, lowest, popcount
 from minreduct.relations import box_tree as layout
 from minreduct.relations.box_tree import LEAF, BoxTree
 from minreduct.relations.geometry import Geometry, widened
 from minreduct.relations.relation import NOBODY, Pairs
-from minreduct.runtime import checkpoint, spread
-from minreduct.vectors import filled, load
+from minreduct.support.bits import Array, Indices, Words
+from minreduct.support.runtime import checkpoint, spread
 
 _FIRST, _NEAREST, _MARKS, _COUNT, _LIST = range(5)
-_CELLS_PER_SLICE = 1 << 30
+_CELLS_PER_SLICE = 1 << 32
 _NOTHING = np.empty(0, np.intp)
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
-from minreduct.compiled import kernel
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import ONE, bit, lowest, popcount
 from minreduct.cover.cuts import Cuts
 from minreduct.cover.oracle import Measure, Oracle
 from minreduct.errors import LimitError
-from minreduct.instructions import ONE, bit, lowest, popcount
 from minreduct.relations.boxes import Boxes
 from minreduct.relations.criteria import Decisions, Outlook, contradictions
-from minreduct.runtime import checkpoint, spread
+from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
+from minreduct.support.runtime import checkpoint, spread
 
 MOST_COOCCURRING_ROWS = 20_000
 """Co-occurrence compares whole neighborhoods, so it holds a bit for every pair."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask, Words
 from minreduct.cover.oracle import Measure
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Geometry
 from minreduct.relations.objects import Objects
+from minreduct.support.bits import Array, Indices, Mask, Words
 
 Pairs = tuple[Indices, Indices]
 NOBODY = -1
@@ -47,8 +47,11 @@ class Relation(ABC):
         return self.reach(np.ones(len(self.objects.columns), np.bool_), marks)
 
     @abstractmethod
-    def clashes(self, chosen: Mask, duty: Duty) -> Pairs:
-        """A few required pairs that are left together, the most alike first, if there are any."""
+    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
+        """A few required pairs that are left together, the most alike first, if there are any.
+
+        The search may stop once it has `enough` to choose from.
+        """
 
     @abstractmethod
     def partners(self, chosen: Mask, duty: Duty) -> Pairs:

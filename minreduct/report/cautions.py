@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from minreduct.formulation import SMALL_REGION, Formulation
+from minreduct.analysis.formulation import SMALL_REGION, Formulation
+from minreduct.analysis.reasons import blockers
 from minreduct.models import Classical, Dominance, Incomplete
-from minreduct.names import counted, positions
-from minreduct.reasons import blockers
-from minreduct.result import Reduct
+from minreduct.solving.result import Reduct
+from minreduct.support.names import counted, positions
 from minreduct.table import Kind
 
 _NEARLY_UNIQUE = 0.8

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from minreduct.bits import Mask
-from minreduct.display import share
-from minreduct.formulation import Formulation
-from minreduct.names import counted, listing
-from minreduct.reasons import reason
+from minreduct.analysis.formulation import Formulation
+from minreduct.analysis.reasons import reason
+from minreduct.support.bits import Mask
+from minreduct.support.display import share
+from minreduct.support.names import counted, listing
 from minreduct.table import Table
 
 _CRITERIA = {

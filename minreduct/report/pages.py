@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from minreduct.display import Block, Grid, Headline, Page, joined
-from minreduct.formulation import Formulation
-from minreduct.names import Name, counted, listing
+from minreduct.analysis.formulation import Formulation
 from minreduct.report import cautions, facts
-from minreduct.result import Reduct
-from minreduct.runtime import OutOfTime
-from minreduct.solvable import Solvable
+from minreduct.solving.result import Reduct
+from minreduct.solving.solvable import Solvable
+from minreduct.support.display import Block, Grid, Headline, Page, joined
+from minreduct.support.names import Name, counted, listing
+from minreduct.support.runtime import OutOfTime
 
 _LONGEST_COLUMN = 40
 """More attributes than this run on as a paragraph."""

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Mask
 from minreduct.rules.scales import EQUAL, UNKNOWN, Bound, RowFinder, Rows, Scale
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Mask
+from minreduct.support.runtime import checkpoint
 
 
 class Found(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from minreduct.display import shown
-from minreduct.names import Name
+from minreduct.support.display import shown
+from minreduct.support.names import Name
 
 
 @dataclass(frozen=True)

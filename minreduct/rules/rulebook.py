@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Array, Indices, Mask
-from minreduct.display import Headline, Page, first_rows
+from minreduct.analysis.formulation import Formulation
 from minreduct.errors import MinreductError
-from minreduct.formulation import Formulation
-from minreduct.names import Name, counted
 from minreduct.rules.induction import induce
 from minreduct.rules.rule import Condition, Rule
 from minreduct.rules.scales import AT_LEAST, AT_MOST, EQUAL, Bound, RowFinder, scales_of
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.display import Headline, Page, first_rows
+from minreduct.support.names import Name, counted
+from minreduct.support.runtime import checkpoint
 from minreduct.table import Table
 from minreduct.table.column import objects
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minreduct.bits import Array, Indices, Mask
 from minreduct.models import Classical, Dominance, Incomplete, Model, Neighborhood
 from minreduct.rules.rule import Condition
-from minreduct.runtime import lazy
+from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.runtime import lazy
 from minreduct.table import MISSING, Column, Kind
 
 EQUAL, AT_LEAST, AT_MOST = 0, 1, -1

@@ -15,12 +15,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from sklearn.svm import SVC
 
-from minreduct.bits import Array, Indices
 from minreduct.errors import MinreductError
 from minreduct.models.model import column_names
-from minreduct.names import Name
-from minreduct.separation import coordinates
+from minreduct.solving.separation import coordinates
 from minreduct.study.recipe import Recipe
+from minreduct.support.bits import Array, Indices
+from minreduct.support.names import Name
 from minreduct.table import Column
 
 CLASSIFIERS: dict[str, Callable[[], Any]] = {

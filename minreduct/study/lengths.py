@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 
 from minreduct.collection import Collection
-from minreduct.comparison import Methods, named_methods
 from minreduct.cover.exact import SOLVERS
-from minreduct.names import one_of, positions
 from minreduct.problem import Problem
-from minreduct.runtime import Run
-from minreduct.solvable import Solvable
+from minreduct.solving.comparison import Methods, named_methods
+from minreduct.solving.solvable import Solvable
 from minreduct.study.recipe import Recipe, check_options
 from minreduct.study.sources import file_of, is_path, named_sources
 from minreduct.study.tasks import INTERRUPTED, Failure, Progress, attempt, run_all
+from minreduct.support.names import one_of, positions
+from minreduct.support.runtime import Run
 
 _COLUMNS = (
     "table", "model", "rows", "columns", "method", "size", "unpruned_size", "cost", "lower_bound",

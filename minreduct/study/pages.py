@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from minreduct.display import Block, Grid, Headline, Page, joined
-from minreduct.names import counted
 from minreduct.problem import Problem
 from minreduct.report import cautions, facts
-from minreduct.solvable import Solvable
+from minreduct.solving.solvable import Solvable
+from minreduct.support.display import Block, Grid, Headline, Page, joined
+from minreduct.support.names import counted
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
@@ -116,7 +116,7 @@ def _figures(row: Any, shares: tuple[str, ...]) -> list[str]:
 
 
 def _setting(problem: Problem) -> Iterator[Block]:
-    setting = problem._setting
+    setting = problem.formulation
     yield from cautions.small_region(setting)
     yield Grid([
         ("Table", facts.table_line(problem.table)),

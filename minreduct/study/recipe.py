@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minreduct.bits import Indices
 from minreduct.errors import MinreductError
 from minreduct.models import Interval, Model, Neighborhood, named_model
-from minreduct.names import one_of
 from minreduct.problem import Problem
-from minreduct.runtime import Run
+from minreduct.support.bits import Indices
+from minreduct.support.names import one_of
+from minreduct.support.runtime import Run
 from minreduct.table import DEFAULT_DECISION, Table, read_table
 
 Prepare = Callable[[Table], Table]
@@ -90,7 +90,7 @@ class Recipe:
 
 def _options_of(problem: Problem) -> dict[str, Any]:
     """What was asked for, so that automatic choices are made afresh on other rows."""
-    request, terms = problem._setting.request, problem.terms
+    request, terms = problem.formulation.request, problem.terms
     return {
         "model": request.model or "auto",
         "preserve": request.preserve,

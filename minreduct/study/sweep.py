@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Indices
 from minreduct.errors import MinreductError
-from minreduct.names import as_tuple, one_of
 from minreduct.study.folds import Fold, splits
 from minreduct.study.recipe import Recipe, search_options, with_setting
 from minreduct.study.tasks import INTERRUPTED, Failure, Progress, Task, run_all
+from minreduct.support.bits import Indices
+from minreduct.support.names import as_tuple, one_of
 
 USUAL_VALUES = {
     "radius": [step / 40 for step in range(1, 21)],

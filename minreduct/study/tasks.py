@@ -9,7 +9,7 @@ from typing import Any
 
 from minreduct.cover.cluster import check_executor
 from minreduct.errors import MinreductError
-from minreduct.runtime import Run, checkpoint, spread
+from minreduct.support.runtime import Run, checkpoint, spread
 
 Task = Callable[[], Any]
 Progress = bool | Callable[[int, int], None]

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Indices
-from minreduct.display import Block, Grid, Headline, Page, first_rows, joined
 from minreduct.errors import MinreductError
-from minreduct.names import Name, as_tuple, one_of
-from minreduct.result import Reduct
+from minreduct.solving.result import Reduct
 from minreduct.study.folds import CLASSIFIERS, TITLES, Fold, splits
 from minreduct.study.pages import span
 from minreduct.study.recipe import Recipe, search_options
 from minreduct.study.tasks import Failure, Progress, run_all
+from minreduct.support.bits import Indices
+from minreduct.support.display import Block, Grid, Headline, Page, first_rows, joined
+from minreduct.support.names import Name, as_tuple, one_of
 
 _MOST_SHOWN = 15
 
@@ -159,10 +159,8 @@ def _minimum(recipe: Recipe, exact: dict[str, Any]) -> Reduct:
 
 
 def _shuffled(recipe: Recipe, order: Indices) -> Recipe:
-    target = recipe.table.target
-    table = recipe.table._mapped(lambda column: column.take(order) if column is target else column)
     # Random labels may have no reduct without the excluded attributes.
-    return Recipe(table, recipe.options | {"exclude": ()}, None)
+    return Recipe(recipe.table.with_decisions_of(order), recipe.options | {"exclude": ()}, None)
 
 
 def _least(reduct: Reduct) -> str:

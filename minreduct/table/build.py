@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, as_tuple, listing, one_of, positions
+from minreduct.support.names import Name, as_tuple, listing, one_of, positions
 from minreduct.table import cells
 from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.encode import Spelling

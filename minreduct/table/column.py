@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table import cells
 
 MISSING = -1

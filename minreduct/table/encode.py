@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table import cells
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.distinct import distinct, with_gaps

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from minreduct.errors import LimitError, MinreductError
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table.build import DEFAULT_DECISION, Names
 from minreduct.table.formats import read_raw
 from minreduct.table.formats.layout import Layout
@@ -48,7 +48,7 @@ def read_table(
     the `encoding`, and a workbook's `sheet` (a name, or a position from 0).
     """
     layout = Layout(header, skip, separator, sheet)
-    data, source = _load(path)
+    data, source = load(path)
     raw = read_raw(data, source.name if source else "", format, encoding, layout)
     raw.source = source
     return Table(
@@ -62,7 +62,7 @@ def read_table(
     )
 
 
-def _load(path: Any) -> tuple[bytes, Source | None]:
+def load(path: Any) -> tuple[bytes, Source | None]:
     """A file's bytes, unpacked, and which file it is."""
     if isinstance(path, str) and path == "-":
         path = sys.stdin.buffer

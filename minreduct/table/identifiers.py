@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table import cells
 from minreduct.table.column import Column, Kind
 

@@ -18,6 +18,7 @@ def code_numbers(values: NDArray[Any]) -> Coded:
     if kind == "b":
         return without_unused(values.astype(np.intp), np.array([False, True]))
     if kind in "iu" and len(values):
+        values = np.ascontiguousarray(values)
         lo, hi = int(values.min()), int(values.max())
         if hi - lo <= len(values) + 256 and hi < EXACT_FLOATS:
             offsets = values.astype(np.intp, copy=False)

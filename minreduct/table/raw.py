@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from minreduct.errors import LimitError, MinreductError
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table.column import Kind, without_unused
 
 MAX_ROWS = 5_000_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, listing, positions
+from minreduct.support.names import Name, listing, positions
 from minreduct.table.column import Column, Kind
 from minreduct.table.encode import Spelling, encode
 from minreduct.table.raw import Cells, Declared, Raw

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from unicodedata import normalize
 
 from minreduct.errors import MinreductError
-from minreduct.names import listing
+from minreduct.support.names import listing
 from minreduct.table import cells
 from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.raw import Where

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, counted, listing, one_of, positions
+from minreduct.support.names import Name, counted, listing, one_of, positions
 from minreduct.table.build import DEFAULT_DECISION, Names, build, read_target
 from minreduct.table.cells import GAP_MARKS
 from minreduct.table.column import MISSING, Column
@@ -141,6 +141,12 @@ class Table:
         table = self._mapped(lambda column: column.take(chosen))
         table._index = self._index[chosen]
         table._lines = None if self._lines is None else self._lines[chosen]
+        return table
+
+    def with_decisions_of(self, rows: ArrayLike) -> "Table":
+        """The table with each row's decision taken from the row at another position."""
+        table = copy.copy(self)
+        table._target = self._target and self._target.take(np.asarray(rows))
         return table
 
     def append(self, frame: Any) -> "Table":

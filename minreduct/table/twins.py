@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, as_tuple, positions
+from minreduct.support.names import Name, as_tuple, positions
 from minreduct.table.column import Column, objects
 from minreduct.table.raw import Factorised
 

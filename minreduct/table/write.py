@@ -9,6 +9,8 @@ from minreduct.errors import MinreductError
 from minreduct.table import cells
 from minreduct.table.column import Column, objects
 
+_SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
+
 
 def spreadsheet_safe(text: str) -> str:
     """Text that a spreadsheet shows rather than evaluates; `read_table` undoes the change."""
@@ -23,13 +25,14 @@ def check_not_source(path: str | os.PathLike[str], source: Path | None) -> None:
         raise MinreductError(f"{path} is the input file. Choose another name for the output.")
 
 
-def write_columns(path: Path, columns: Sequence[Column], gap: str) -> None:
-    separator = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}.get(
-        path.suffix.lower()
-    )
-    if separator is None:
+def separator_for(path: Path) -> str:
+    if path.suffix.lower() not in _SEPARATORS:
         raise MinreductError(f"Tables are written as .csv or .tsv, not as {path.suffix}.")
-    texts = []
+    return _SEPARATORS[path.suffix.lower()]
+
+
+def write_columns(path: Path, columns: Sequence[Column], gap: str) -> None:
+    separator, texts = separator_for(path), []
     for column in columns:
         levels = [spreadsheet_safe(column.text(code)) for code in range(len(column.levels))]
         texts.append(objects([*levels, gap])[column.codes])

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 
 import minreduct as mr
-from minreduct.bits import pack, unpack
 from minreduct.cover.absorption import absorb
 from minreduct.cover.presolve import presolve
+from minreduct.support.bits import pack, unpack
 from tests.cases import seeds
 from tests.naive import minimal, subsets
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from minreduct.errors import MinreductError
-from minreduct.names import one_of
+from minreduct.support.names import one_of
 from minreduct.table.formats.arff import read_arff
 from minreduct.table.formats.delimited import read_delimited
 from minreduct.table.formats.isf import read_isf

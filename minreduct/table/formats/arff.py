@@ -3,7 +3,7 @@
 import re
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, one_of, positions
+from minreduct.support.names import Name, one_of, positions
 from minreduct.table import cells
 from minreduct.table.column import Kind
 from minreduct.table.formats.words import (

@@ -3,7 +3,7 @@
 import re
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, one_of
+from minreduct.support.names import Name, one_of
 from minreduct.table.column import Kind
 from minreduct.table.formats.words import Line, declared_table, significant, unexpected, words
 from minreduct.table.raw import Declared, Raw

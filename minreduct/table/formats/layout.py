@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, counted
+from minreduct.support.names import Name, counted
 from minreduct.table import cells
 from minreduct.table.raw import Factorised, Raw, by_name
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name, counted
+from minreduct.support.names import Name, counted
 from minreduct.table.column import Kind
 from minreduct.table.formats.words import Line, declared_table, significant, unexpected, words
 from minreduct.table.raw import Declared, Raw

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.names import Name
+from minreduct.support.names import Name
 from minreduct.table.formats.layout import ragged
 from minreduct.table.raw import MAX_OBJECTS, Declared, Raw, by_name, check_size
 

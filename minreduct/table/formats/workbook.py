@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from minreduct.errors import LimitError, MinreductError
-from minreduct.names import listing, one_of
+from minreduct.support.names import listing, one_of
 from minreduct.table import cells
 from minreduct.table.formats.layout import HEAD, Layout, count_titles, headed
 from minreduct.table.raw import MAX_BYTES, MAX_OBJECTS, Factorised, Raw, check_size

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minreduct.bits import Indices, Mask, mask_of, pack, sizes, toggled, unpack
+from minreduct.analysis.formulation import Formulation
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.cover import Cover
-from minreduct.formulation import Formulation
 from minreduct.relations.discernibility import Discernibility
 from minreduct.relations.pair_sets import lone_pair_sets, pair_sets_of
 from minreduct.relations.relation import Pairs
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Indices, Mask, mask_of, pack, sizes, toggled, unpack
+from minreduct.support.runtime import checkpoint
 
 Core = dict[int, Pairs | None]
 """Each core attribute, with pairs of objects that only it tells apart, where those prove it."""
@@ -34,7 +34,7 @@ def _necessary(cover: Cover, suspects: Mask) -> Core:
         checkpoint()
         others = toggled(cover.allowed, attribute)
         if isinstance(cover.oracle, Discernibility):
-            if len((pairs := cover.oracle.clashes(others))[0]):
+            if len((pairs := cover.oracle.clashes(others, 4))[0]):
                 core[attribute] = pairs
         elif not cover.oracle.sufficient(others):
             core[attribute] = None

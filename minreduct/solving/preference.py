@@ -13,17 +13,17 @@ from numbers import Real
 
 import numpy as np
 
-from minreduct.bits import Array, Mask, mask_of, toggled
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.heuristics import pruned
 from minreduct.cover.native import explore
 from minreduct.cover.subtrees import root
 from minreduct.errors import MinreductError
-from minreduct.names import one_of
-from minreduct.runtime import OutOfTime, Run, checkpoint, seconds_left
-from minreduct.separation import separations
+from minreduct.solving.separation import separations
+from minreduct.solving.terms import Terms
+from minreduct.support.bits import Array, Mask, mask_of, toggled
+from minreduct.support.names import one_of
+from minreduct.support.runtime import OutOfTime, Run, checkpoint, seconds_left
 from minreduct.table import Table
-from minreduct.terms import Terms
 
 PREFERENCES = ("separation",)
 

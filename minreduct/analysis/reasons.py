@@ -5,14 +5,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Indices, Mask, toggled
+from minreduct.analysis.formulation import Formulation
 from minreduct.errors import LimitError, MinreductError
-from minreduct.formulation import Formulation
 from minreduct.relations.criteria import contradictions
 from minreduct.relations.discernibility import Discernibility
 from minreduct.relations.refined import Unsteady
 from minreduct.relations.relation import NOBODY
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Indices, Mask, toggled
+from minreduct.support.runtime import checkpoint
 
 RowPair = tuple[int, int]
 """Positions in the table. Under dominance, the first has the better decision."""

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Mask, mask_of
 from minreduct.cover.cover import Cover, whole_costs
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
-from minreduct.names import Name, listing, positions
+from minreduct.support.bits import Mask, mask_of
+from minreduct.support.names import Name, listing, positions
 
 Names = Name | Iterable[Name]
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minreduct.bits import Mask, toggled
-from minreduct.display import Grid, Headline, Page, joined, share
-from minreduct.names import Name, counted
-from minreduct.result import Reduct
-from minreduct.runtime import lazy
+from minreduct.solving.result import Reduct
+from minreduct.support.bits import Mask, toggled
+from minreduct.support.display import Grid, Headline, Page, joined, share
+from minreduct.support.names import Name, counted
+from minreduct.support.runtime import lazy
 
 if TYPE_CHECKING:
-    from minreduct.solvable import Solvable
+    from minreduct.solving.solvable import Solvable
 
 
 class Verdict:

@@ -9,11 +9,11 @@ import pandas as pd
 
 from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.errors import MinreductError
-from minreduct.names import listing, one_of
-from minreduct.runtime import CLOCK, seconds_left
+from minreduct.support.names import listing, one_of
+from minreduct.support.runtime import CLOCK, seconds_left
 
 if TYPE_CHECKING:
-    from minreduct.solvable import Solvable
+    from minreduct.solving.solvable import Solvable
 
 Method = str | Callable[[Any], Any]
 """A built-in heuristic's name, or a function from a problem to attributes."""

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from minreduct.compiled import inline
+from minreduct.compiled.kernels import inline
 
 # Numba turns `uint64 + int` into a float, so words only ever meet words.
 ZERO, ONE, ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core import event
 
-from minreduct.runtime import CLOCK
+from minreduct.support.runtime import CLOCK
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Mask
-from minreduct.formulation import Formulation
+from minreduct.analysis.formulation import Formulation
 from minreduct.relations.criteria import Outlook
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Mask
+from minreduct.support.runtime import checkpoint
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from minreduct.display import Headline, Page, joined
-from minreduct.names import Name, counted
+from minreduct.support.display import Headline, Page, joined
+from minreduct.support.names import Name, counted
 
 
 class Moment(NamedTuple):
@@ -40,6 +40,8 @@ class Reduct:
     preserve: str | None = None
     why: str = ""
     """The reason for the model and the criterion, where they were chosen automatically."""
+    prefer: str | None = None
+    """What it was chosen for, among the reducts of least or nearly least cost."""
     history: tuple[Moment, ...] = field(default=(), compare=False)
 
     @property
@@ -49,14 +51,11 @@ class Reduct:
     @property
     def status(self) -> str:
         """`proved minimum`, or `best found, at least N needed`."""
-        if self.cost == self.size:
-            bound = f"best found, at least {self.lower_bound:.15g} needed"
-            return "proved minimum" if self.optimal else bound
-        if self.optimal:
-            return f"cost {self.cost:.15g}, proved minimum"
-        return (
-            f"cost {self.cost:.15g}, best found, a cost of at least {self.lower_bound:.15g} needed"
-        )
+        priced = self.cost != self.size
+        least = f"{'a cost of ' * priced}at least {self.lower_bound:.15g} needed"
+        found = f"chosen for {self.prefer}" if self.prefer else "best found"
+        status = "proved minimum" if self.optimal else f"{found}, {least}"
+        return f"cost {self.cost:.15g}, {status}" if priced else status
 
     def __iter__(self) -> Iterator[Name]:
         return iter(self.attributes)
@@ -85,6 +84,7 @@ class Reduct:
             "settings": dict(self.settings),
             "preserve": self.preserve,
             "why": self.why,
+            "prefer": self.prefer,
             "seconds": self.seconds,
         }
 

@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from minreduct.instructions import instruction
+from minreduct.compiled.words import instruction
 
 
 class _Vector(types.Type):  # type: ignore[misc]

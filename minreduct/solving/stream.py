@@ -6,11 +6,11 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Words, unpack
 from minreduct.cover.enumeration import Batches
 from minreduct.errors import MinreductError
-from minreduct.names import Name
-from minreduct.runtime import OutOfTime, Run, checkpoint
+from minreduct.support.bits import Words, unpack
+from minreduct.support.names import Name
+from minreduct.support.runtime import OutOfTime, Run, checkpoint
 
 _NAMED_AT_ONCE = 1 << 18
 

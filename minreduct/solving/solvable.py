@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.bits import Mask, mask_of
-from minreduct.comparison import Methods, compare, named_methods
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.cluster import check_executor
 from minreduct.cover.cover import Cover
@@ -19,14 +17,16 @@ from minreduct.cover.exact import SOLVERS, minimise
 from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import LimitError, MinreductError
-from minreduct.names import Name, listing, one_of
-from minreduct.preference import Preference
-from minreduct.result import Interrupted, Moment, Reduct
-from minreduct.runtime import CLOCK, OutOfTime, Run, lazy
-from minreduct.stream import Reducts
+from minreduct.solving.comparison import Methods, compare, named_methods
+from minreduct.solving.preference import Preference
+from minreduct.solving.result import Interrupted, Moment, Reduct
+from minreduct.solving.stream import Reducts
+from minreduct.solving.terms import Names, Terms
+from minreduct.solving.verdict import Verdict
+from minreduct.support.bits import Mask, mask_of
+from minreduct.support.names import Name, listing, one_of
+from minreduct.support.runtime import CLOCK, OutOfTime, Run, lazy
 from minreduct.table import Table
-from minreduct.terms import Names, Terms
-from minreduct.verdict import Verdict
 
 METHODS = ("exact", *HEURISTICS)
 
@@ -98,7 +98,8 @@ class Solvable(ABC):
             return Reduct(
                 attributes, cost, cost if optimal else terms.in_user_units(bounds.lower),
                 optimal, CLOCK.now() - started, method, bounds.solver or None,
-                unpruned_size or len(attributes), history=tuple(history), **self._origin(),
+                unpruned_size or len(attributes), prefer=prefer, history=tuple(history),
+                **self._origin(),
             )  # fmt: skip
 
         bounds = None
@@ -198,7 +199,6 @@ class Solvable(ABC):
         chosen = cover.kept | mask_of(taken, cover.width)
         if not cover.oracle.monotone and not cover.oracle.sufficient(chosen):
             raise MinreductError(f"The {method} heuristic finds no sufficient set. Use 'exact'.")
-        cover.checked(chosen)
         bounds.record(pruned(cover, taken) if prune else chosen)
         # A heuristic adds nothing unless the kept attributes are insufficient.
         bounds.prove(cover.cost(cover.kept) + (cover.cheapest if taken else 0))

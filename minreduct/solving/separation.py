@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from minreduct.bits import Array, Indices
-from minreduct.runtime import checkpoint
+from minreduct.support.bits import Array, Indices
+from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Column, Kind, Table
 
 

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.bits import Indices, Mask, mask_of
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
 from minreduct.models import Model, Neighborhood, choose_model
-from minreduct.names import listing, one_of
 from minreduct.relations.criteria import CRITERIA, Decisions, Outlook, contradictions
 from minreduct.relations.discernibility import Approximate, Discernibility
 from minreduct.relations.duty import Duty
 from minreduct.relations.objects import Objects
 from minreduct.relations.refined import Refined, Unsteady
 from minreduct.relations.relation import NOBODY, Relation
-from minreduct.runtime import lazy
+from minreduct.support.bits import Indices, Mask, mask_of
+from minreduct.support.names import listing, one_of
+from minreduct.support.runtime import lazy
 from minreduct.table import MISSING, Table
 
 SMALL_REGION = 0.9

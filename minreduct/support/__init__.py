@@ -1,0 +1,1 @@
+"""What every layer uses: names, masks, deadlines and threads, and pages of text."""
