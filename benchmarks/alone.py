@@ -15,7 +15,7 @@ from benchmarks.heuristics import dominance
 from benchmarks.timing import agree, duration, fastest, outcome, peak_megabytes, timed, times, wall
 
 INSTANCES = Path(__file__).parents[1] / "instances"
-SOLVER_LIMIT = 20
+SOLVER_LIMIT = 10
 MODELS = ["classical", "incomplete", "dominance", "interval", "neighborhood"]
 
 

@@ -8,12 +8,12 @@ ranks are also posed under dominance. That file maps each table's columns to "ga
 import argparse
 import json
 import platform
-import re
 from pathlib import Path
 
 import pandas as pd
 
 import minreduct as mr
+from benchmarks.pages import fill_in
 from minreduct.models import MODELS
 from minreduct.study.export import as_markdown
 from minreduct.study.pages import lengths, span
@@ -73,8 +73,7 @@ def main():
     if args.page is None:
         print(text)
         return
-    head, _, tail = re.split(r"<!-- measured: (?:start|end) -->", args.page.read_text())
-    args.page.write_text(f"{head}<!-- measured: start -->\n{text}<!-- measured: end -->{tail}")
+    fill_in(args.page, "measured", text)
 
 
 if __name__ == "__main__":
