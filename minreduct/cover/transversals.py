@@ -1,6 +1,6 @@
 """Every minimal cover of a complete collection, in constant memory.
 
-This is Murakami and Uno's MMCS (2014): branch on an unhit set, and keep for each chosen attribute
+This is Murakami and Uno's MMCS: branch on an unhit set, and keep for each chosen attribute
 the sets that it alone hits. An attribute that lies in all of those would make it redundant, so it
 is barred at once; the covers that one more attribute completes are counted without being visited.
 """

@@ -1,4 +1,4 @@
-"""Pseudo-labels from k-means, after Yang, Liang, Yu, Gao and Qian (2019)."""
+"""Pseudo-labels from k-means."""
 
 import warnings
 from collections.abc import Sequence
