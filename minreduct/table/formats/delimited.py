@@ -124,8 +124,6 @@ def _fitted_header(header: list[str], rows: list[list[str]], widths: Any) -> lis
 
 
 def _detect_separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
     starts = [line[:_SAMPLE_WIDTH] for line in lines if line.strip()]
     # Labels and headings hold spaces too often to let them compete with a likelier separator.
     everywhere = [
@@ -133,6 +131,10 @@ def _detect_separator(lines: list[str]) -> str:
     ]
     if everywhere == [","] and "," not in starts[0]:
         everywhere.append(" ")  # the commas may be decimal
+    if len(everywhere) == 1:
+        return everywhere[0]
+    from clevercsv import Detector  # takes longer to load than a small table to solve
+
     dialect = Detector().detect("\n".join(starts), delimiters=everywhere or list(",;\t| "))
     if dialect is None:
         raise MinreductError("Can't tell what separates the cells. Name the separator.")
