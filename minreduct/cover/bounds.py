@@ -11,6 +11,8 @@ from minreduct.cover.heuristics import pruned
 from minreduct.support.bits import Mask, sizes, unpack
 from minreduct.support.runtime import checkpoint
 
+_MOST_CUTS, _MOST_BYTES = 1 << 16, 1 << 23
+
 
 class Bounds:
     """The one interface of the exact solvers: each narrows these bounds until they meet.
@@ -51,8 +53,10 @@ class Bounds:
             self._report(self)
 
     def learn(self, *cuts: Cuts) -> None:
+        """Add cuts. Of very many older ones, the easiest go: the oracle has them if need be."""
         if any(len(batch) for batch in cuts):
-            self.cuts = merged(self.cuts, tidied(np.concatenate(cuts)))
+            news = tidied(np.concatenate(cuts))
+            self.cuts = merged(self.cuts[: min(_MOST_CUTS, _MOST_BYTES // news[0].nbytes)], news)
 
     def forced(self) -> Mask:
         """The kept attributes, and those known to be in the core."""

@@ -1,15 +1,21 @@
-"""A local search that keeps shortening the best reduct."""
+"""A local search that keeps shortening the best reduct.
+
+The known cuts are thickest where the search has been, so unexplored candidates look better than
+they are. It therefore asks the oracle after each short walk, and turns back from a candidate that
+brings many new cuts.
+"""
 
 import numpy as np
 
 from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.cuts import Cuts, weights
 from minreduct.cover.swaps import Swaps
-from minreduct.support.bits import Array, Mask
+from minreduct.support.bits import Mask
 from minreduct.support.runtime import checkpoint
 
 _MOST_BYTES = 1 << 25
-_SLICE = 50_000_000
+_LONGEST_WALK = 50_000_000
+_MANY_NEW_CUTS = 3
 
 
 class LocalSearch:
@@ -19,6 +25,9 @@ class LocalSearch:
         self._bounds = bounds
         self._most_rows = max(_MOST_BYTES // bounds.cover.width, 64)
         self._swaps: Swaps | None = None
+        self._cuts: list[Cuts] = []
+        self._seen: set[bytes] = set()
+        self._quiet = 0
         self._news: list[Cuts] = []
 
     def run(self, steps: int) -> None:
@@ -26,29 +35,36 @@ class LocalSearch:
         while steps > 0 and not bounds.closed:
             checkpoint()
             assert bounds.best is not None
-            swaps = self._swaps or self._start(
-                bounds.best, weights(bounds.cuts[: self._most_rows], cover.width)
-            )
-            allowance = min(steps, _SLICE)
-            found, left = swaps.walk(cover.costs, cover.free, int(bounds.upper), allowance)
-            steps -= allowance - left
-            if not found:
-                continue
-            steps -= cover.oracle.effort
+            swaps = self._swaps or self._start(bounds.best, bounds.cuts[: self._most_rows])
+            # Walks lengthen for as long as the oracle has nothing to add.
+            walk = min(cover.oracle.effort * (1 + self._quiet // 16), _LONGEST_WALK)
+            before = swaps.chosen
+            _, left = swaps.walk(cover.costs, cover.free, int(bounds.upper), walk)
+            steps -= walk - left + cover.oracle.effort
             missed = cover.missed(swaps.chosen)
             if len(missed) == 0:
                 bounds.record(reduct_within(cover, swaps.chosen, bounds.cuts))
-                continue
-            self._news.append(missed)
-            if not swaps.add(rows := weights(missed, cover.width)):
-                self._start(swaps.chosen, np.concatenate([swaps.rows, rows])[-self._most_rows :])
+            news = missed[[cut.tobytes() not in self._seen for cut in missed]]
+            self._quiet = 0 if len(news) else self._quiet + 1
+            if len(news) > _MANY_NEW_CUTS:
+                swaps.move_to(before)
+            if len(news):
+                self._news.append(news)
+                self._learn(swaps, news)
 
     def news(self) -> list[Cuts]:
         """The cuts learned since this was last asked."""
         news, self._news = self._news, []
         return news
 
-    def _start(self, chosen: Mask, rows: Array) -> Swaps:
-        self._swaps = Swaps(chosen, 2 * len(rows) + min(self._most_rows, 1024))
-        self._swaps.add(rows)
+    def _learn(self, swaps: Swaps, cuts: Cuts) -> None:
+        self._cuts.append(cuts)
+        self._seen.update(cut.tobytes() for cut in cuts)
+        if not swaps.add(weights(cuts, len(swaps.chosen))):
+            self._start(swaps.chosen, np.concatenate(self._cuts)[-self._most_rows :])
+
+    def _start(self, chosen: Mask, cuts: Cuts) -> Swaps:
+        self._swaps = Swaps(chosen, 2 * len(cuts) + min(self._most_rows, 1024))
+        self._cuts, self._seen = [], set()
+        self._learn(self._swaps, cuts)
         return self._swaps

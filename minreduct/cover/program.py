@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from minreduct.cover.bounds import Bounds
-from minreduct.cover.cuts import NEED, Cuts, is_weighted, members, tidied, unmet, weights
+from minreduct.cover.cuts import NEED, Cuts, is_weighted, members, merged, tidied, unmet, weights
 from minreduct.cover.local_search import LocalSearch
 from minreduct.cover.native import solve_native
 from minreduct.errors import MinreductError
@@ -17,7 +17,7 @@ from minreduct.support.runtime import OutOfTime, checkpoint, in_background, seco
 POLL = 0.02
 """Seconds between looks at the clock while a back end works."""
 _WRAP_UP = 0.1
-_FIRST_TERMS = 200_000
+_TERMS_AT_ONCE = 200_000
 _LOCAL_STEPS, _LONG_LOCAL_STEPS = 3_000_000, 3_000_000_000
 
 
@@ -73,13 +73,20 @@ def _keep_shortening(bounds: Bounds) -> None:
     for _ in range(25):  # most programs are solved before this would be of use
         time.sleep(POLL / 4)
         checkpoint()
-    LocalSearch(bounds).run(1 << 62)
+    local = LocalSearch(bounds)
+    while not bounds.closed:
+        local.run(_LONG_LOCAL_STEPS)
+        local.news()
+
+
+def _tightest(cuts: Cuts) -> Cuts:
+    """As many of the first cuts as a program can take in without becoming slow to build."""
+    return cuts[: np.searchsorted(np.cumsum(sizes(members(cuts))), _TERMS_AT_ONCE) + 1]
 
 
 def _refine(bounds: Bounds, backend: Backend) -> None:
     cover, local = bounds.cover, LocalSearch(bounds)
-    terms = np.cumsum(sizes(members(bounds.cuts)))
-    cuts = bounds.cuts[: np.searchsorted(terms, _FIRST_TERMS) + 1]
+    cuts = _tightest(bounds.cuts)
     brief, steps = True, _LOCAL_STEPS
     while True:
         local.run(steps + 10 * cover.oracle.effort)
@@ -88,7 +95,7 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
         news = local.news()
         bounds.learn(*news)
         fixed = bounds.forced()
-        cuts = tidied(unmet(np.concatenate([cuts, *news]), fixed))
+        cuts = tidied(unmet(np.concatenate([cuts, _tightest(merged(cuts[:0], *news))]), fixed))
         assert bounds.best is not None
         program = Program(cuts, cover.costs, fixed)
         candidate, ended = backend(program, bounds.best, brief, bounds.prove)

@@ -92,6 +92,13 @@ class Swaps:
         board.counters[_ROWS] = place.stop
         return True
 
+    def move_to(self, chosen: Mask) -> None:
+        board, count = self._board, len(self.rows)
+        for attribute in np.flatnonzero(chosen != self.chosen):
+            change = np.add if chosen[attribute] else np.subtract
+            change(board.have[:count], board.by_attribute[attribute, :count], board.have[:count])
+        board.chosen[:] = pack(chosen)
+
     def walk(self, costs: Array, free: Mask, upper: int, steps: int) -> tuple[bool, int]:
         """Swap until all cuts are met for less than `upper`. Returns whether, and steps left."""
         return _walk(self._board, self._scratch, costs, free, upper, steps)
