@@ -52,6 +52,34 @@ def test_marks():
     assert "2 of 2 attributes: cost 3.5, proved minimum a cost 2.5 core b cost 1 kept" in text
 
 
+@pytest.mark.parametrize("kind", ["classical", "incomplete"])
+@given(seeds)
+def test_rows_that_no_key_parts_are_counted(kind, seed):
+    case = random_case(seed, kind)
+    alike = sum(
+        any(x != y and not case.apart(case.names, x, y) for y in case.rows) for x in case.rows
+    )
+    text = report_of({name: case.columns[name] for name in case.names}, kind, decision=None)
+    assert f"no strict key: {alike} of" in text if alike else "no strict key" not in text
+
+
+def test_a_key_may_be_unique_but_not_by_its_gaps():
+    assert "nearly unique" not in report_of({"a": range(20)}, decision=None)
+    assert "classical model" in report_of({"a": [1, None]}, decision=None)
+    assert "classical model" not in report_of({"a": [1, 1]}, decision=None)
+
+
+def test_doubts_about_the_table():
+    text = report_of({"a": ["yes", "yes.", *"nnn"], "d": ["call", "wait", None, None, None]})
+    assert "'d' is mostly empty" in text and "count as different: yes / yes." in text
+
+
+def test_a_stray_class_is_named():
+    assert "slips: 'B!' (row 20)" in report_of({"a": [0] * 21, "d": [*"AB" * 10, "B!"]})
+    assert "slips" not in report_of({"a": [0, 1, 2], "d": list("ABB")})
+    assert "Every row has its own d" in report_of({"a": [0] * 10, "d": range(10)})
+
+
 def test_a_small_region_leads():
     text = report_of({"a": ["x", "x", "y", "y", None], "d": list("AABBC")}, "incomplete")
     assert text.startswith("The positive region covers none of the 5 rows")

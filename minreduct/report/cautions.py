@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from minreduct.analysis.formulation import SMALL_REGION, Formulation
 from minreduct.analysis.reasons import blockers
 from minreduct.models import Classical, Dominance, Incomplete
+from minreduct.relations.duty import Duty
 from minreduct.solving.result import Reduct
-from minreduct.support.names import counted, positions
-from minreduct.table import Kind
+from minreduct.support.names import counted, listing, positions
+from minreduct.table import Kind, Table
 
 _NEARLY_UNIQUE = 0.8
 _FEWEST_ROWS = 10
 """In a smaller table, any column may be unique by chance."""
+_ROWS_PER_CLASS = 5
+"""With fewer on average, a class of one row is no surprise."""
 _FINER = {
     "incomplete": "filling the gaps",
     "dominance": "another direction or order for some columns",
@@ -43,6 +48,36 @@ def blocking_rows(setting: Formulation) -> list[str]:
     return [f"In conflict with the most others: {', '.join(rows)}."]
 
 
+def lone_classes(table: Table) -> list[str]:
+    """A class of one row may be a mistyped label, or a sign of the wrong decision column."""
+    target = table.target
+    if target is not None and len(target.levels) == len(table) >= _FEWEST_ROWS:
+        return [f"Every row has its own {target.name}. Is another column the decision?"]
+    if target is None or len(table) < _ROWS_PER_CLASS * len(target.levels):
+        return []
+    rows = np.flatnonzero(np.bincount(target.codes)[target.codes] == 1).tolist()
+    lone = [f"{target.text(target.codes[row])!r} ({table.row_label(row)})" for row in rows]
+    return [f"Classes of one row, which may be slips: {listing(lone, 4)}."] if lone else []
+
+
+def no_key(setting: Formulation) -> list[str]:
+    """With no decision the answer passes for a key, which it is only if all rows differ."""
+    table, objects = setting.table, setting.objects
+    if table.target is not None or not isinstance(setting.model, Classical | Incomplete):
+        return []
+    alike = setting.relation.conflicts(Duty.everything(len(objects), sift=False)) > 1
+    if not alike.any():
+        return []
+    example = table.row_label(objects.rows[alike.argmax()])
+    lines = [
+        f"This is no strict key: {objects.counts @ alike:,} of the {len(table):,} rows, such as "
+        f"{example}, match another row in all attributes."
+    ]
+    if (alike & (objects.counts == 1)).any():
+        lines.append("A gap matches anything here. The classical model takes it as a value.")
+    return lines
+
+
 def why_empty(setting: Formulation) -> str:
     """Why no attribute is needed, and what to try."""
     target, finer = setting.table.target, _FINER.get(setting.model.name, "more attributes")
@@ -66,6 +101,8 @@ def why_empty(setting: Formulation) -> str:
 def nearly_unique(setting: Formulation, best: Reduct) -> Iterator[str]:
     """A column of symbols that hardly repeat tells rows apart, whatever their classes."""
     table, model = setting.table, setting.asked_model
+    if table.target is None:  # a key is meant to name the rows
+        return
     for place in positions(best.attributes, table.attributes):
         column = table.columns[place]
         labels = column.kind is Kind.TEXT and not isinstance(model, Dominance)

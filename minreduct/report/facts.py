@@ -18,7 +18,18 @@ _CRITERIA = {
 }
 
 
-def table_line(table: Table) -> str:
+def overview(setting: Formulation, why: str) -> list[tuple[str, str]]:
+    """The titled lines that open a report."""
+    return [
+        ("Table", _table_line(setting.table)),
+        *(("" if place else "Notes", note) for place, note in enumerate(setting.table.notes)),
+        ("Model", model_line(setting)),
+        ("Preserves", _criterion_line(setting)),
+        *([("Why", why)] if why else []),
+    ]
+
+
+def _table_line(table: Table) -> str:
     size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
     decision = "no decision"
     if table.target is not None:
@@ -35,7 +46,7 @@ def model_line(setting: Formulation) -> str:
     return ", ".join([setting.model.name, *settings])
 
 
-def criterion_line(setting: Formulation) -> str:
+def _criterion_line(setting: Formulation) -> str:
     line, request = f"{setting.preserve}: {_CRITERIA[setting.preserve]}", setting.request
     if request.classes is not None:
         line += f", for {listing(request.classes)} only"

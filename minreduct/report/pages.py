@@ -31,13 +31,7 @@ class Report(Page):
 def table_report(problem: Solvable, setting: Formulation, best: Reduct, explain: bool) -> Report:
     table, chosen = setting.table, problem.terms.mask(best)
     lead, quality, reasons = [], None, None
-    rows = [
-        ("Table", facts.table_line(table)),
-        *(("" if place else "Notes", note) for place, note in enumerate(table.notes)),
-        ("Model", facts.model_line(setting)),
-        ("Preserves", facts.criterion_line(setting)),
-        *([("Why", best.why)] if best.why else []),
-    ]
+    rows = facts.overview(setting, best.why)
     with suppress(OutOfTime):
         lead += cautions.small_region(setting)
         quality = setting.quality(chosen)
@@ -47,7 +41,9 @@ def table_report(problem: Solvable, setting: Formulation, best: Reduct, explain:
     with suppress(OutOfTime):
         reasons = list(facts.evidence(setting, chosen)) if explain else None
         lead += cautions.blocking_rows(setting) if lead else []
-    remarks = list(cautions.nearly_unique(setting, best))
+    remarks = [*cautions.nearly_unique(setting, best), *cautions.lone_classes(table)]
+    with suppress(OutOfTime):
+        remarks += cautions.no_key(setting)
     if not best.size:
         remarks.append(cautions.why_empty(setting))
     if quality is None or (explain and reasons is None):

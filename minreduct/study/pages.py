@@ -1,6 +1,5 @@
 """Studies for reading, within 80 columns."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -28,7 +27,8 @@ def comparison(problem: Solvable, frame: pd.DataFrame) -> Page:
     rows, blocks = records(frame), list[Block]()
     found = [row for row in rows if row["size"] is not None]
     if isinstance(problem, Problem):
-        blocks += [*_setting(problem), ""]
+        setting = problem.formulation
+        blocks += [*cautions.small_region(setting), Grid(facts.overview(setting, problem.why)), ""]
     if found:
         least, bound = min(row["cost"] for row in found), found[0]["lower_bound"]
         what = "Least cost" if problem.terms.priced else "Minimum"
@@ -113,18 +113,6 @@ def sweep(frame: pd.DataFrame) -> Page:
 def _figures(row: Any, shares: tuple[str, ...]) -> list[str]:
     percents = (f"{100 * row[share]:.1f}" for share in shares)
     return [f"{row['size']:.1f}", f"{row['reduction']:.0%}", f"{row['gamma']:.3f}", *percents]
-
-
-def _setting(problem: Problem) -> Iterator[Block]:
-    setting = problem.formulation
-    yield from cautions.small_region(setting)
-    yield Grid([
-        ("Table", facts.table_line(problem.table)),
-        *(("Note", note) for note in problem.table.notes),
-        ("Model", facts.model_line(setting)),
-        ("Preserves", facts.criterion_line(setting)),
-        *([("Why", problem.why)] if problem.why else []),
-    ])  # fmt: skip
 
 
 def _notes(rows: list[Any], *keys: str) -> list[Block]:

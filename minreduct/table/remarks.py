@@ -39,13 +39,12 @@ def remarks(column: Column) -> Iterator[str]:
     labels = column.levels.tolist()
     spellings: dict[str, list[str]] = {}
     for label in labels:
-        spellings.setdefault(" ".join(normalize("NFKC", label).casefold().split()), []).append(
-            label
-        )
+        plain = " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
+        spellings.setdefault(plain, []).append(label)
     if alike := [" / ".join(group) for group in spellings.values() if len(group) > 1]:
         yield (
-            f"In {column.name!r}, labels that differ only in letter case or spacing count as "
-            f"different: {listing(alike, 4)}."
+            f"In {column.name!r}, labels that differ only in letter case, spacing or a full stop "
+            f"count as different: {listing(alike, 4)}."
         )
     if marks := [mark for mark in cells.GAP_MARKS if mark in spellings]:
         yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."

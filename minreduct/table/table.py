@@ -102,9 +102,11 @@ class Table:
         """What a reader of the results should know about how the table was read."""
         notes = list(self._notes)
         if self._identifiers:
-            notes.append(f"Set aside as naming the rows: {listing(self.identifiers)}.")
+            notes.append(f"Set aside as naming the rows: {listing(self.identifiers).rstrip('.')}.")
         if self._undecided:
             notes.append(f"Left out {counted(self._undecided, 'row')} without a decision.")
+        if self._undecided > len(self):
+            notes.append(f"{self.decision!r} is mostly empty. Is another column the decision?")
         found = [
             note for column in self._selected(None, labelled=False) for note in remarks(column)
         ]
