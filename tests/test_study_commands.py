@@ -46,12 +46,14 @@ def test_a_folder(run):
     text = run("compare . --model incomplete --methods frequency --output study.tex")
     assert "5 (7)" in text and "Means over 3 tables" in text
     assert "empty: failed: The file is empty." in text
-    assert Path("study.tex").read_text().count("incomplete") == 6
+    lines = Path("study.tex").read_text().splitlines()
+    assert lines[2] == r"table & model & minimum & frequency \\"
+    assert r"clinic & incomplete & 5 & 5 (7) \\" in lines
 
 
 def test_an_interrupted_study_is_still_saved(run):
-    run("compare cars.csv iris.csv --jobs 1 --heuristic own.py:stop --output part.md", 130)
-    assert Path("part.md").read_text().count("not run: interrupted") == 2
+    run("compare cars.csv iris.csv --jobs 1 --heuristic own.py:stop --output part.csv", 130)
+    assert Path("part.csv").read_text().count("not run: interrupted") == 2
 
 
 def test_sweep(run):

@@ -28,7 +28,9 @@ _MOST_VALUES = 1000
 
 @dataclass(frozen=True)
 class Saving:
-    output: Annotated[Path | None, _saving("FILE", "Save the table: .csv, .md or .tex.")] = None
+    output: Annotated[
+        Path | None, _saving("FILE", "Save the table as .md or .tex, or every figure as .csv.")
+    ] = None
     plot: Annotated[Path | None, _saving("FILE", "Draw it: .png, .svg or .pdf.")] = None
 
     def check(self, sources: list[Any]) -> None:
@@ -38,7 +40,8 @@ class Saving:
 
     def save(self, frame: pd.DataFrame, picture: str) -> None:
         if self.output:
-            export(frame, self.output)
+            for_reading = "table" in frame and self.output.suffix.lower() != ".csv"
+            export(pages.lengths(frame) if for_reading else frame, self.output)
         if self.plot and frame["size"].notna().any():
             plots = import_module("minreduct.plot")
             plots.save(getattr(plots, picture)(frame), self.plot)
