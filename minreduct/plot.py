@@ -19,7 +19,6 @@ from minreduct.solving.solvable import Solvable
 from minreduct.support.bits import unpack
 from minreduct.support.display import shown
 from minreduct.support.names import counted, one_of
-from minreduct.table import check_not_source
 
 _MEASURES = {
     "reduction": "Reduction rate", "knn": "3-NN accuracy", "svm": "SVM accuracy",
@@ -114,7 +113,7 @@ def attributes(
     minima = problem.reducts(minimum=True, limit=limit, time_limit=time_limit)
     counts = minima.attribute_counts()
     if not (total := counts.attrs["total"]):
-        raise MinreductError("No minimum was proved within the time limit. Raise time_limit.")
+        raise MinreductError("No minimum was proved in time. Raise the time limit.")
     used = counts[counts > 0].sort_values(ascending=False, kind="stable")
     top = used[:_MOST_LABELS]
     ax = _axes(ax, height=1.3 + 0.22 * len(top))
@@ -184,12 +183,10 @@ def graph(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) 
     return ax
 
 
-def save(ax: Axes, path: str | os.PathLike[str], sources: Iterable[Any] = ()) -> None:
+def save(ax: Axes, path: str | os.PathLike[str]) -> None:
     """Write the axes' figure, in the format that the name ends in, and close it."""
     figure: Any = ax.figure
     try:
-        for source in filter(None, sources):
-            check_not_source(path, Path(source))
         figure.savefig(path, format=format_of(path), dpi=150)
     except OSError as error:
         raise MinreductError(f"Can't write {path}: {error.strerror}.") from error

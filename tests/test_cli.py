@@ -41,6 +41,32 @@ def test_solve(run):
     assert mr.read_table("small.csv").attributes == ("size", "max_speed")
 
 
+def test_validate(run):
+    text, _ = run("solve clinic.csv --validate --cost swab=12,fever=2.5")
+    assert "proved minimum" in text and "Held-out accuracy" in text and "Least cost: " in text
+    answer, _ = run("solve wine.csv --validate --bins 4 --keep hue --json")
+    expected = mr.validate("wine.csv", prepare=lambda table: table.bin(4), keep="hue")
+    assert answer["validation"] == expected.to_dict()
+    assert answer["validation"]["minimum"]["size"] == answer["size"]
+
+
+@pytest.mark.parametrize("file", ["cars.csv", "sets.hgr"])
+def test_plot(run, file):
+    answer, _ = run(f"solve {file} --plot bounds.png --json")
+    assert answer["optimal"] and Path("bounds.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_prefer_and_slack(run):
+    problem, answers = mr.Problem("wine.csv"), []
+    for slack in 0, 2:
+        answer, _ = run(f"solve wine.csv --prefer separation --slack {slack} --json")
+        assert answer["attributes"] == list(problem.solve(prefer="separation", slack=slack))
+        answers.append(answer)
+    least, roomy = answers
+    assert least["optimal"] and not roomy["optimal"]
+    assert least["size"] == roomy["lower_bound"] < roomy["size"] <= least["size"] + 2
+
+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
@@ -82,6 +108,13 @@ def test_options(run, line, expected):
         ("solve iris.csv --cooccurrence --explain", "no collection"),
         ("solve cars.csv --decision size --no-decision", "not both"),
         ("solve cars.csv --output ./cars.csv", "is the input file"),
+        ("solve cars.csv --output .", "is a folder"),
+        ("solve cars.csv --plot bounds.txt", "End it in .png"),
+        ("solve cars.csv --no-decision --validate", "needs a decision"),
+        ("solve sets.hgr --validate", "needs a table"),
+        ("solve cars.csv --slack 1", "prefer"),
+        ("solve cars.csv --prefer separation --method frequency", "exact method"),
+        ("solve cars.csv --intervals", "--twins"),
         ("sets cars.csv --output absent/sets.lp", "Can't write"),
         ("solve sets.hgr --radius 1", "--radius is for tables"),
         ("rules sets.hgr", "needs a table"),
@@ -93,6 +126,16 @@ def test_bad_input_gets_one_line(run, line, message):
     out, err = run(line, status=2)
     assert message in err.splitlines()[-1]
     assert (out, err.count("Error")) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "flag"),
+    [("1,1,x\n1,2,y\n", "--no-header"), ('a,d\n"1,234",x\n', "--decimal ,")],
+)
+def test_a_message_names_the_flag_that_helps(run, content, flag):
+    Path("doubtful.csv").write_text(content)
+    assert f"({flag})" in run("solve doubtful.csv", status=2)[1]
+    run(f"solve doubtful.csv {flag}")
 
 
 def test_reducts(run):

@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with terminal():
             status = app(arguments or ["--help"], "minreduct", standalone_mode=False)
     except MinreductError as error:
-        message = str(error).replace("Raise time_limit", "Raise --time-limit")
+        message = str(error)
     except typer.TyperException as error:
         message = f"{error.format_message().rstrip('.')}. See --help."
     except MemoryError:

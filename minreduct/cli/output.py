@@ -54,6 +54,8 @@ def check_outputs(output: Path | None, plot: Path | None, sources: Iterable[Any]
     for path in filter(None, (output, plot)):
         if not path.parent.is_dir():
             raise MinreductError(f"Can't write {path}: there is no folder {path.parent}.")
+        if path.is_dir():
+            raise MinreductError(f"Can't write {path}: it is a folder. Name a file.")
         for source in sources:
             check_not_source(path, Path(source))
 

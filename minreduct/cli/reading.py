@@ -37,7 +37,9 @@ class Reading:
         bool | None, _file(None, "Whether the first row holds names.", "--header/--no-header")
     ] = None
     skip: Annotated[int | None, _file("N", "Lines above the header.")] = None
-    separator: Annotated[str | None, _file("CHAR", "What stands between cells, or 'tab'.")] = None
+    separator: Annotated[
+        str | None, _file("CHAR", "What stands between cells, 'tab' or 'space'.")
+    ] = None
     decimal: Annotated[str | None, _file("CHAR", "The decimal mark: '.' or ','.")] = None
     encoding: Annotated[str | None, _file("NAME", "Such as utf-8 or cp1252.")] = None
     sheet: Annotated[
@@ -63,7 +65,7 @@ class Reading:
             "format": self.format,
             "header": self.header,
             "skip": self.skip,
-            "separator": "\t" if self.separator in ("tab", r"\t") else self.separator,
+            "separator": self.separator,
             "encoding": self.encoding,
             "sheet": int(sheet[1:]) if sheet[:1] == "#" and sheet[1:].isdecimal() else self.sheet,
         }

@@ -60,6 +60,8 @@ def solve(
     """Find the fewest attributes (with --cost, the cheapest) that do as well as all of them."""
     search: dict[str, Any] = {"method": method, "solver": solver, "prune": prune}
     search |= {"prefer": prefer, "slack": slack}
+    if validate and options.reading.no_decision:
+        raise MinreductError("--validate needs a decision to predict. Leave out --no-decision.")
     if output:
         separator_for(output)
     check_outputs(output, plot, [file])

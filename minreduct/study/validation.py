@@ -90,7 +90,9 @@ class Validation:
         if self.shuffled:
             yield ""
             shuffled = joined(map(_least, self.shuffled))
-            yield Headline(f"Minimum: {_least(self.minimum)}. With shuffled labels: {shuffled}.")
+            priced = any(one.cost != one.size for one in (self.minimum, *self.shuffled))
+            what = "Least cost" if priced else "Minimum"
+            yield Headline(f"{what}: {_least(self.minimum)}. With shuffled labels: {shuffled}.")
             yield {
                 True: "Random labels need no more, so it may be chance: go by the accuracy.",
                 False: "Random labels need more, so the table has structure that they lack.",

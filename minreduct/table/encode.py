@@ -80,7 +80,7 @@ class _Encoder:
         if levels.dtype.kind in "fO" and len(levels):
             for code in (0, len(levels) - 1):
                 if abs(levels[code]) == np.inf:
-                    self._refuse(codes, code, "an infinite value", "Put a number there, or a ?")
+                    self._refuse(codes, code, "an infinite value", "Give a number, or leave a gap")
         column = self._make(Kind.NUMBER, codes, levels)
         if self.declared.kind is Kind.TEXT:
             return self._labels(codes, [column.text(code) for code in range(len(levels))])
@@ -160,7 +160,7 @@ class _Encoder:
                 codes,
                 found.index(doubtful),
                 f"{doubtful!r}, whose comma could mark decimals or thousands",
-                'Say which with decimal="," or decimal=".", or declare the column nominal',
+                "Name the decimal mark, as in decimal=',' (--decimal ,), or declare it nominal",
             )
         return "."
 

@@ -29,9 +29,8 @@ def code_numbers(values: NDArray[Any]) -> Coded:
     if kind == "f" and _are_whole(levels):
         return codes, levels.astype(np.int64)
     if kind in "iu":
-        return codes, exact_array(levels.tolist()) if levels.dtype == np.uint64 else levels.astype(
-            np.int64
-        )
+        may_overflow = levels.dtype == np.uint64
+        return codes, exact_array(levels.tolist()) if may_overflow else levels.astype(np.int64)
     return codes, levels
 
 

@@ -59,6 +59,6 @@ def _by_affix(names: Sequence[Name]) -> Twins:
     if not twins:
         raise MinreductError(
             "No two columns are named like x_min and x_max. "
-            'Name the pairs: intervals={"x": ("x_from", "x_until")}.'
+            'Name the pairs: intervals={"x": ("x_from", "x_until")} (--twins x=x_from,x_until).'
         )
     return twins

@@ -27,7 +27,7 @@ class Layout:
 
     def __post_init__(self) -> None:
         if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
-            raise MinreductError(f"skip is a number of lines from 0 up, not {self.skip!r}.")
+            raise MinreductError(f"Skip a number of lines from 0 up, not {self.skip!r}.")
         if self.header is not None and not isinstance(self.header, bool):
             raise MinreductError("header is True or False. To say which line it is on, use skip.")
 
@@ -76,7 +76,7 @@ def headed(header: Sequence[str] | None, columns: list[Factorised], lines: Any, 
     names: list[Name] = [given[place] or f"c{n}" for n, place in enumerate(kept, 1)]
     if header is not None and kept and not given[kept[0]] and "row" not in names:
         names[0] = "row"  # R and pandas leave the row labels unnamed
-    advice = ", or say header=False if the first row is data"
+    advice = ", or say header=False (--no-header) if the first row is data"
     raw = Raw(by_name(names, [columns[place] for place in kept], advice), pd.Index(lines), "line")
     if titles:
         raw.notes.append(f"Skipped {counted(titles, 'title row')} above the table.")
@@ -96,7 +96,9 @@ def headed(header: Sequence[str] | None, columns: list[Factorised], lines: Any, 
 def _check_header(raw: Raw, names: list[Name]) -> None:
     numbers = [name for name in names if cells.number(name) is not None]
     if len(numbers) * 2 > len(names):
-        raw.notes.append("The first row is taken as the header. If it is data, say header=False.")
+        raw.notes.append(
+            "The first row is taken as the header. If it is data, say header=False (--no-header)."
+        )
         return
     repeats = np.full(len(raw.index), len(names) > 1)
     for name in names:
