@@ -1,5 +1,6 @@
 """Time limits, Ctrl-C, failing back ends, threads, clusters and limits on size."""
 
+import json
 import os
 import signal
 import subprocess
@@ -14,8 +15,10 @@ import pulp
 import pytest
 
 import minreduct as mr
+from minreduct.cli import main
 from minreduct.cover import absorption, cbc, cluster
 from tests.cover.test_collections import SOLVERS, ring
+from tests.test_problem import INSTANCES
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -179,7 +182,7 @@ def test_too_many_sets_are_refused_while_solve_and_reducts_still_work(monkeypatc
     reducts = sorted(mr.Problem(frame, "classical").reducts())
     monkeypatch.setattr(absorption, "MOST_SETS", 20)
     problem = mr.Problem(frame, "classical")
-    with pytest.raises(mr.LimitError, match=r"limit of 20 sets.*solve\(\)"):
+    with pytest.raises(mr.LimitError, match=r"limit of 20 sets.*solve"):
         problem.sets()
     assert sorted(problem.reducts()) == reducts
     for solver in SOLVERS:
@@ -213,3 +216,14 @@ import minreduct as mr
 print(mr.Collection([{"a"}, {"a", "b"}]).solve().attributes)
 """
     assert run_python(code) == "('a',)\n"
+
+
+def test_ctrl_c_in_a_comparison_keeps_the_finished_heuristics(monkeypatch, capsys):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("minreduct.cover.exact.solve_native", interrupt)
+    with pytest.raises(SystemExit, match="130"):
+        main(["compare", str(INSTANCES / "wine.csv"), "--methods", "frequency", "--json"])
+    exact, frequency = json.loads(capsys.readouterr().out)
+    assert exact["note"].startswith("best found") and frequency["size"] == 6

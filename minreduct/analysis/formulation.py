@@ -52,7 +52,7 @@ class Request:
             if given
         ]
         if table.target is None and (needs_region or self.preserve not in (None, "granularity")):
-            need = needs_region[0] if needs_region else f"preserve={self.preserve!r}"
+            need = needs_region[0] if needs_region else f"the criterion {self.preserve!r}"
             raise MinreductError(f"With {need}, the table must have a decision.")
         if needs_region and self.preserve not in (None, "positive"):
             raise MinreductError(

@@ -101,12 +101,12 @@ def discernibility_matrix(setting: Formulation, allowed: Mask) -> pd.DataFrame:
     if len(table) > LARGEST_MATRIX or len(table) ** 2 * len(allowed) > 1 << 26:
         raise LimitError(
             f"The matrix is for small tables, of at most {LARGEST_MATRIX} rows and a few hundred "
-            "attributes. sets() gives its minimal entries."
+            "attributes. The minimal sets have no such limit."
         )
     if np.isinf(setting.oracle.listing_effort):
         raise MinreductError(
             "There is no discernibility matrix under a summed distance or with quality below 1, "
-            "since no attribute settles a pair alone. Use sets()."
+            "since no attribute settles a pair alone. List the minimal sets instead."
         )
     names = np.fromiter(table.attributes, object, len(allowed))
     objects, cells = setting.objects.of_row, np.empty((len(table), len(table)), object)

@@ -1,8 +1,5 @@
 """The program: its commands, and how it ends."""
 
-import atexit
-import gc
-import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
 
@@ -52,13 +49,8 @@ def _program(
     """
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Exits with 0 after an answer, 2 after bad input, and 130 after Ctrl-C."""
-    if arguments is None:
-        arguments = sys.argv[1:]
-        # Sweeping the libraries' objects, as they load and at exit, is a fifth of a short run.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
+def run(arguments: Sequence[str]) -> int:
+    """Returns the exit status."""
     try:
         with terminal():
             status = app(arguments or ["--help"], "minreduct", standalone_mode=False)
@@ -71,6 +63,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         message = f"{error.strerror or error}."
     else:
-        sys.exit(status or 0)
+        return status or 0
     note(f"Error: {message}")
-    sys.exit(2)
+    return 2

@@ -18,7 +18,9 @@ from minreduct.cli.output import check_outputs, note, show, show_json, working
 from minreduct.cli.values import Texts, number, panel, split
 from minreduct.cover.heuristics import HEURISTICS
 from minreduct.errors import MinreductError
-from minreduct.solving.comparison import named_methods
+from minreduct.solving.comparison import Methods, named_methods
+from minreduct.solving.result import Interrupted
+from minreduct.solving.solvable import Solvable
 from minreduct.study import pages
 from minreduct.study.export import export, form_of
 
@@ -81,7 +83,7 @@ def compare(
         if len(files) == 1 and not Path(files[0]).is_dir():
             with options.running(), working("Comparing"):
                 problem = options.problem(files[0])
-                frame = problem.compare(judged, solver=solver, time_limit=None, executor=executor)
+                frame = _as_far_as_it_gets(problem, judged, solver=solver, executor=executor)
             page = partial(pages.comparison, problem, frame)
         else:
             frame = lengths.compare(
@@ -134,6 +136,17 @@ def sweep(
         )  # fmt: skip
     show_json(pages.records(frame)) if options.json else show(pages.sweep(frame))
     saving.save(frame, "sweep")
+
+
+def _as_far_as_it_gets(problem: Solvable, methods: Methods, **exact: Any) -> pd.DataFrame:
+    try:
+        return problem.compare(methods, time_limit=None, **exact)
+    except Interrupted as stop:
+        if stop.comparison is None:
+            raise
+        note("Interrupted. The exact answer is the best so far.")
+        stop.comparison.attrs["interrupted"] = True
+        return stop.comparison
 
 
 def _numbers(values: Texts) -> Iterator[float]:

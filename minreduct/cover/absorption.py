@@ -21,8 +21,8 @@ def check_size(sets: float, width: int, most: int | None = None) -> None:
     most = min(most or MOST_SETS, MOST_SETS, MOST_CELLS // max(width, 1))
     if sets > most:
         raise LimitError(
-            f"The collection passes the limit of {most:,} sets. On a table, solve(), core() and "
-            "reducts(minimum=True) do not need it."
+            f"The collection passes the limit of {most:,} sets. On a table, the solve, core and "
+            "reducts calls do not need it."
         )
 
 

@@ -17,7 +17,7 @@ _EFFORT_PER_COVER = 15_000
 
 NO_COLLECTION = (
     "This model has no collection of discernibility sets: under pseudo-labels or co-occurrence, "
-    "adding an attribute can lower the quality. solve() still finds a minimum, by trying subsets "
+    "adding an attribute can lower the quality. Solving still finds a minimum, by trying subsets "
     "in order of size."
 )
 
@@ -31,8 +31,8 @@ def minimal_sets(cover: Cover, most: int | None = None) -> Words:
         if not complete:
             raise LimitError(
                 "The collection is too large to list: under a summed distance, or with quality "
-                "below 1, that takes a check of every reduct. solve(), core() and reducts() do "
-                "not need it."
+                "below 1, that takes a check of every reduct. The solve, core and reducts calls "
+                "do not need it."
             )
         return sets
     sets = cover.oracle.collection(most)

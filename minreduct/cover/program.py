@@ -25,7 +25,7 @@ class BackendError(MinreductError):
     """A 0-1 solver is missing, or has crashed."""
 
     def __init__(self, solver: str, cause: object) -> None:
-        super().__init__(f"The {solver} solver failed: {cause}. Use solver='auto' or 'native'.")
+        super().__init__(f"The {solver} solver failed: {cause}. Use the auto or native solver.")
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,9 @@ class Neighborhood(Model):
         if self.radius != "auto":
             return model
         if table.target is None:
-            raise MinreductError("radius='auto' needs a decision. Give the radius as a number.")
+            raise MinreductError(
+                "An automatic radius needs a decision. Give the radius as a number."
+            )
         axes = [[model._distance_axis(column)] for column in table.columns]
         return replace(model, radius=automatic_radius(table, axes, METRICS[self.metric]))
 

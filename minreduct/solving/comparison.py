@@ -9,8 +9,9 @@ import pandas as pd
 
 from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.errors import MinreductError
+from minreduct.solving.result import Interrupted, Reduct
 from minreduct.support.names import listing, one_of
-from minreduct.support.runtime import CLOCK, seconds_left
+from minreduct.support.runtime import CLOCK, OutOfTime, seconds_left
 
 if TYPE_CHECKING:
     from minreduct.solving.solvable import Solvable
@@ -53,8 +54,14 @@ def compare(problem: "Solvable", methods: dict[str, Method], **exact: Any) -> pd
             rows[name] = _built_in(problem, method, None if math.isinf(share) else share)
         else:
             rows[name] = _users_own(problem, method)
-    rows = {"exact": _built_in(problem, "exact", None, **exact), **rows}
+    try:
+        return _tabulated(problem, {"exact": _built_in(problem, "exact", None, **exact), **rows})
+    except Interrupted as stop:
+        stop.comparison = _tabulated(problem, {"exact": _row(stop.best), **rows})
+        raise
 
+
+def _tabulated(problem: "Solvable", rows: dict[str, Row]) -> pd.DataFrame:
     found = [row for row in rows.values() if "cost" in row]
     lower = max((row.get("lower_bound", 0) for row in found), default=0)
     for row in found:
@@ -71,13 +78,18 @@ def compare(problem: "Solvable", methods: dict[str, Method], **exact: Any) -> pd
 
 def _built_in(problem: "Solvable", method: str, time_limit: float | None, **exact: Any) -> Row:
     try:
-        found = problem.solve(method, time_limit=time_limit, **exact)
+        return _row(problem.solve(method, time_limit=time_limit, **exact))
+    except OutOfTime:
+        return {"note": "skipped: no answer within its share of the time limit"}
     except MinreductError as error:
-        if method == "exact" and seconds_left() > 0:
+        if method == "exact":
             raise
         return {"note": f"skipped: {error}"}
+
+
+def _row(found: Reduct) -> Row:
     row = {key: getattr(found, key) for key in _COLUMNS.keys() & dir(found)}
-    return row | {"note": "" if method != "exact" else found.status}
+    return row | {"note": found.status if found.method == "exact" else ""}
 
 
 def _users_own(problem: "Solvable", method: Callable[[Any], Any]) -> Row:

@@ -48,7 +48,7 @@ class Preference:
             raise MinreductError(f"slack must be a number from 0 up, not {slack!r}.")
         if prefer is None:
             if slack:
-                raise MinreductError("slack needs prefer='separation', to say what to spend it on.")
+                raise MinreductError("slack needs prefer='separation' (--prefer separation).")
             return None
         one_of(prefer, PREFERENCES, "preference")
         if method != "exact":

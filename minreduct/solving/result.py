@@ -92,6 +92,9 @@ class Reduct:
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a search. `best` is its best reduct so far."""
 
+    comparison: Any = None
+    """If the search was part of `compare`, its table as far as it got."""
+
     def __init__(self, best: Reduct) -> None:
         super().__init__(f"the best so far is in this exception's .best: {best!r}")
         self.best = best

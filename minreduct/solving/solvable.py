@@ -115,7 +115,7 @@ class Solvable(ABC):
         except OutOfTime:
             if bounds is None or bounds.best is None:
                 raise OutOfTime(
-                    "Not even one reduct was found within the time limit. Raise time_limit."
+                    "Not even one reduct was found within the time limit. Raise the time limit."
                 ) from None
         except KeyboardInterrupt:
             if bounds is None or bounds.best is None:
@@ -161,7 +161,9 @@ class Solvable(ABC):
         reducts = self.reducts(minimum, max_size=max_size, time_limit=time_limit, n_jobs=n_jobs)
         count = reducts.count()
         if reducts.cut_short == "time_limit":
-            raise LimitError(f"The time limit cut the count short, at {count:,}. Raise time_limit.")
+            raise LimitError(
+                f"The time limit cut the count short, at {count:,}. Raise the time limit."
+            )
         return count
 
     def core(self, *, time_limit: float | None = None, n_jobs: int = -1) -> tuple[Name, ...]:

@@ -75,10 +75,12 @@ class Run:
         """A run within the current one: it ends no later, and takes no more threads."""
         if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
             raise MinreductError(
-                f"time_limit must be a positive number of seconds, or None, not {time_limit!r}."
+                f"The time limit must be a positive number of seconds, not {time_limit!r}."
             )
         if not isinstance(n_jobs, Integral) or not (n_jobs == -1 or n_jobs > 0):
-            raise MinreductError(f"n_jobs must be 1 or more, or -1 for all cores, not {n_jobs!r}.")
+            raise MinreductError(
+                f"n_jobs (--jobs) must be 1 or more, or -1 for all, not {n_jobs!r}."
+            )
         outer = _current.get(None)
         deadline = CLOCK.now() + (math.inf if time_limit is None else time_limit)
         if outer is None:
@@ -112,7 +114,7 @@ def seconds_left() -> float:
 
 def checkpoint() -> None:
     if seconds_left() <= 0:
-        raise OutOfTime("The time limit passed before the work was done. Raise time_limit.")
+        raise OutOfTime("The time limit passed before the work was done. Raise the time limit.")
 
 
 def spread(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
