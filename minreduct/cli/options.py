@@ -67,7 +67,7 @@ class Options:
 
     def keywords(self, table: Table) -> dict[str, Any]:
         """What `Problem` takes beside the table."""
-        return self.modelling.keywords(table) | self._terms(table.attributes)
+        return self.modelling.keywords(table) | self._term_keywords(table.attributes)
 
     def posed(self, table: Table) -> Problem:
         table = self.prepare(table)
@@ -84,14 +84,14 @@ class Options:
                 if field != "format" and value != getattr(type(group), field):
                     flag = "--" + field.replace("_", "-")
                     raise MinreductError(f"{flag} is for tables, and {path} holds only sets.")
-        return Collection.read(path, **self._terms(()))
+        return Collection.read(path, **self._term_keywords(()))
 
     def holds_sets(self, path: str) -> bool:
         if self.reading.format is not None:
             return self.reading.format == "hgr"
         return ".hgr" in PurePath(path.lower()).suffixes
 
-    def _terms(self, names: Sequence[Name]) -> dict[str, Any]:
+    def _term_keywords(self, names: Sequence[Name]) -> dict[str, Any]:
         items = [
             item
             for value in self.cost or ()
