@@ -17,7 +17,7 @@ from minreduct.report import Report, collection_report
 from minreduct.solving.result import Reduct
 from minreduct.solving.solvable import Solvable
 from minreduct.solving.terms import Names, Terms
-from minreduct.support.bits import Mask, Words, pack, sizes, unpack, word_count
+from minreduct.support.bits import Mask, Words, in_order, pack, sizes, unpack, word_count
 from minreduct.support.display import Headline, Page, first_rows, joined
 from minreduct.support.names import Name, as_tuple, counted, listing
 from minreduct.support.runtime import Run, lazy
@@ -95,8 +95,7 @@ class Collection(Solvable):
         sets = self._sets
         if not self.terms.allowed.all():
             sets = absorb(sets & pack(self.cover.allowed))
-        octets = np.packbits(unpack(~sets, len(self.attributes)), axis=1)
-        return sets[np.lexsort([*octets.T[::-1], sizes(sets)])]
+        return in_order(sets)
 
     def __len__(self) -> int:
         return len(self._sets if self.terms.allowed.all() else self.words)

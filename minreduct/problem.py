@@ -161,9 +161,11 @@ class Problem(Solvable):
         return pd.DataFrame(columns, index[rows])
 
     def add(self, rows: Any) -> None:
-        """Add the rows of a data frame. Everything then answers as for the longer table."""
+        """Add the rows of a data frame. They are read as the table's own rows were."""
         old = self.formulation
         new = Formulation(self.table.append(rows), old.request)
+        if new.asked_model.steady:
+            _ = new.relation, new.class_ranks  # a label with no rank is refused before it is added
         growth, core = Growth.between(old, new), None
         if growth:
             growth.carry_sets()
@@ -193,6 +195,7 @@ class Problem(Solvable):
         }
 
     def _core(self) -> Mask:
+        self._require_sets()
         if self._known_core is None:
             self._known_core = find_core(self.cover)
         return mask_of(list(self._known_core), len(self.attributes))

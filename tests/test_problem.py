@@ -1,5 +1,6 @@
 """The worked examples, the automatic choices, and requests that cannot be met."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -148,6 +149,8 @@ FRAME = pd.DataFrame({"size": ["s", "l", "m"], "price": [1.5, 2, 3], "d": [0, 1,
         (lambda: mr.Problem(mr.Table(FRAME, None), preserve="pairs"), "must have a decision"),
         (lambda: mr.Problem(FRAME, keep=["prise"]), "Did you mean 'price'"),
         (lambda: mr.Problem(FRAME, costs={"price": -1}), "cost of 'price'"),
+        (lambda: mr.Problem(FRAME, costs={"price": 10**400}), "cost of 'price'"),
+        (lambda: mr.Problem(FRAME, costs={"price": 1e18}), "too far apart"),
         (lambda: mr.Problem(FRAME).solve(solver="gurobi"), "no solver 'gurobi'"),
         (lambda: mr.Problem(FRAME).solve(time_limit=0), "time limit must be"),
         (lambda: mr.Problem(FRAME).solve(n_jobs=0), "must be 1 or more"),
@@ -165,3 +168,50 @@ FRAME = pd.DataFrame({"size": ["s", "l", "m"], "price": [1.5, 2, 3], "d": [0, 1,
 def test_a_bad_request_names_its_cause(request_, message):
     with pytest.raises(mr.MinreductError, match=message):
         request_()
+
+
+def test_a_far_outlier_does_not_swamp_other_differences():
+    points = pd.DataFrame({"a": [-1e18, 1, 2], "b": [0, 0, 1], "d": [0, 0, 1]})
+    assert mr.Problem(points, mr.Neighborhood(0.5, scale=False)).core() == ()
+    ranges = pd.DataFrame({"a": [(-1e30, 0), (1, 2), (5, 6)], "d": [0, 0, 1]})
+    assert mr.Problem(ranges, "interval").quality() == 1
+    longs = pd.DataFrame({"a": [2**60, 2**60 + 1], "d": [0, 1]})
+    assert mr.Problem(longs, mr.Neighborhood(0.5, scale=False)).quality() == 1
+
+
+def test_uneven_costs_take_few_budgets():
+    frame = pd.DataFrame({"a": [0, 1], "b": [0, 1], "c": 0, "e": 0, "f": 0, "d": [0, 1]})
+    best = mr.Problem(frame, costs={"a": 1e6, "b": 1e6}).solve(time_limit=None)
+    assert best.optimal and best.cost == 1e6 and len(best.history) < 500
+
+
+def test_a_proved_answer_does_not_depend_on_earlier_calls():
+    rng = np.random.default_rng(8)
+    frame = pd.DataFrame(rng.integers(4, size=(200, 11))).assign(d=rng.integers(9, size=200))
+    grown, fresh = mr.Problem(frame[:199], "classical"), mr.Problem(frame, "classical")
+    grown.sets()
+    grown.add(frame[199:])
+    assert list(grown.reducts()) == list(fresh.reducts())
+    assert grown.solve(solver="cpsat") == fresh.solve(solver="cpsat")
+
+
+def test_a_row_that_the_model_cannot_rank_is_not_added():
+    problem = mr.Problem(pd.DataFrame({"a": [2, 3], "d": [0, 1]}), mr.Dominance({"a": [2, 3]}))
+    with pytest.raises(mr.MinreductError, match="leaves out '9'"):
+        problem.add(pd.DataFrame({"a": [9], "d": [1]}))
+    assert problem.solve().attributes == ("a",)
+
+
+def test_numpy_numbers_do_as_options():
+    model = mr.Neighborhood(np.float32(0.25), cooccurrence=np.True_)
+    settings = json.loads(json.dumps(mr.Problem(FRAME, model).solve().to_dict()))["settings"]
+    assert settings == {"radius": 0.25, "metric": "euclidean", "cooccurrence": True}
+    assert mr.Problem(FRAME, keep=["size", "price"]).count_reducts(max_size=np.uint8(1)) == 0
+    assert mr.Problem(FRAME).solve(time_limit=10**400).optimal
+
+
+def test_a_model_with_no_sets_has_no_core_and_its_report_claims_none():
+    problem = mr.Problem(FRAME, mr.Neighborhood(cooccurrence=True))
+    with pytest.raises(mr.MinreductError, match="no core"):
+        problem.core()
+    assert "core" not in str(problem.report(problem.solve()))

@@ -10,35 +10,27 @@ from minreduct.cover.cover import Cover
 from minreduct.relations.discernibility import Discernibility
 from minreduct.relations.pair_sets import lone_pair_sets, pair_sets_of
 from minreduct.relations.relation import Pairs
-from minreduct.support.bits import Indices, Mask, mask_of, pack, sizes, toggled, unpack
-from minreduct.support.runtime import checkpoint
+from minreduct.support.bits import Indices, Mask, in_order, mask_of, pack, sizes, toggled, unpack
 
-Core = dict[int, Pairs | None]
-"""Each core attribute, with pairs of objects that only it tells apart, where those prove it."""
+Core = dict[int, Pairs]
+"""Each core attribute, with pairs of objects that only it tells apart."""
 
 
 def find_core(cover: Cover) -> Core:
     """The core lies within every reduct, so only one reduct's attributes need be tried."""
-    suspects = cover.allowed
-    if cover.oracle.monotone:
-        start = Bounds(Cover(cover.oracle, cover.kept & False, cover.allowed, cover.costs))
-        start.complete(start.cover.kept)
-        assert start.best is not None
-        suspects = start.best
-    return _necessary(cover, suspects)
+    start = Bounds(Cover(cover.oracle, cover.kept & False, cover.allowed, cover.costs))
+    start.complete(start.cover.kept)
+    assert start.best is not None
+    return _necessary(cover, start.best)
 
 
 def _necessary(cover: Cover, suspects: Mask) -> Core:
-    core: Core = {}
-    for attribute in np.flatnonzero(suspects).tolist():
-        checkpoint()
-        others = toggled(cover.allowed, attribute)
-        if isinstance(cover.oracle, Discernibility):
-            if len((pairs := cover.oracle.clashes(others, 4))[0]):
-                core[attribute] = pairs
-        elif not cover.oracle.sufficient(others):
-            core[attribute] = None
-    return core
+    assert isinstance(cover.oracle, Discernibility)
+    clashes = {
+        attribute: cover.oracle.clashes(toggled(cover.allowed, attribute), 4)
+        for attribute in np.flatnonzero(suspects).tolist()
+    }
+    return {attribute: pairs for attribute, pairs in clashes.items() if len(pairs[0])}
 
 
 @dataclass(frozen=True)
@@ -74,14 +66,13 @@ class Growth:
         lapsed = old.duty.forbidden & ~new.duty.forbidden[:count]
         if old.sets is not None and not (lapsed | old.duty.marks & ~new.duty.marks[:count]).any():
             geometry = new.relation.geometry
-            new.sets = pair_sets_of(geometry, new.duty, old.sets, self.changed)
+            new.sets = in_order(pair_sets_of(geometry, new.duty, old.sets, self.changed))
 
     def carry_core(self, core: Core, cover: Cover) -> Core | None:
         """The new core, or None if the allowed attributes no longer suffice."""
         duty, width = self.new.duty, self.new.width
         proved: Core = {}
         for attribute, pairs in core.items():
-            assert pairs is not None
             if (still := duty.binds(*pairs)).any():
                 proved[attribute] = pairs[0][still], pairs[1][still]
         singles = pack(np.arange(width) == np.array(list(proved))[:, None])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from minreduct.cover.cuts import Cuts, within
 from minreduct.cover.oracle import Oracle
+from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask
 
 _LARGEST_TOTAL = 1 << 50
@@ -73,6 +74,11 @@ def whole_costs(costs: list[float]) -> tuple[NDArray[np.int64], Fraction]:
     exact = {cost: Fraction(str(cost)) for cost in set(costs)}
     scale = math.lcm(*(cost.denominator for cost in exact.values()))
     unit = Fraction(math.gcd(*(int(cost * scale) for cost in exact.values())) or 1, scale)
-    unit = max(unit, Fraction(sum(costs)) / _LARGEST_TOTAL)
+    unit = max(unit, Fraction(math.fsum(costs)) / _LARGEST_TOTAL)
     whole = {cost: max(1, round(value / unit)) for cost, value in exact.items()}
+    if any(abs(whole[cost] * unit - value) * 10**9 > value for cost, value in exact.items()):
+        raise MinreductError(
+            f"Costs from {min(costs):g} to {max(costs):g} are too far apart to compare exactly. "
+            "To rule an attribute out, exclude it."
+        )
     return np.array([whole[cost] for cost in costs], np.int64), unit

@@ -16,9 +16,9 @@ _MOST_EFFORT = 5_000_000_000
 _EFFORT_PER_COVER = 15_000
 
 NO_COLLECTION = (
-    "This model has no collection of discernibility sets: under pseudo-labels or co-occurrence, "
-    "adding an attribute can lower the quality. Solving still finds a minimum, by trying subsets "
-    "in order of size."
+    "This model has no collection of discernibility sets, and no core: under pseudo-labels or "
+    "co-occurrence, adding an attribute can lower the quality. Solving still finds a minimum, by "
+    "trying subsets in order of size."
 )
 
 

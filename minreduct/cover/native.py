@@ -87,7 +87,8 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
     search, local = searcher(cover), LocalSearch(bounds)
     stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
     while not bounds.closed:
-        budget = int(min(bounds.lower + stride, bounds.upper)) - 1
+        gap = int(bounds.upper) - bounds.lower
+        budget = bounds.lower + min(max(stride, gap // 16), gap) - 1
         bounds.cuts = tidied(bounds.cuts)
         nodes = root(bounds.forced(), cover.allowed)
         while len(nodes) and budget < bounds.upper:
@@ -95,7 +96,7 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
             job = None
             if rounds.steps >= _WORTH_A_LOCAL_SEARCH:
                 # The further apart the bounds, the less likely a proof and the more it matters.
-                share = 1 if bounds.upper - bounds.lower > 2 * stride else 8
+                share = 1 if gap > 2 * stride else 8
                 job = partial(local.run, steps * len(stacks) // share)
             findings = search(bounds.cuts, budget, stacks, steps, job)
             bounds.learn(*local.news(), *(found.cuts for found in findings))

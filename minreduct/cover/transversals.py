@@ -35,7 +35,7 @@ def transversals(
         if len(sets) == 0 and largest >= 0:
             yield 1, pack(nothing[None])
         return
-    holding = pack(unpack(sets, len(allowed)).T)
+    holding = _by_attribute(sets, len(allowed))
     explore = partial(_explore, as_pool(sets), holding, min(largest, len(sets)), listed)
     rounds, nodes = Rounds(), root(nothing, allowed)
     while len(nodes):
@@ -44,6 +44,15 @@ def transversals(
         nodes = rounds.collect([left for left, _, _ in results])
         for _, count, covers in results:
             yield count, covers
+
+
+def _by_attribute(sets: Words, width: int) -> Words:
+    """For each attribute, the sets that hold it."""
+    step = 64 * (1 + (1 << 18) // width)
+    parts = spread(
+        lambda at: pack(unpack(sets[at : at + step], width).T), range(0, len(sets), step)
+    )
+    return np.concatenate(parts, axis=1)
 
 
 def _explore(
@@ -180,4 +189,6 @@ def _walk(
             stack[top, CHOSEN, part], stack[top, ALLOWED, part] = chosen[part], allowed[part]
         stack[top, CHOSEN, word] |= bit(attribute)
         _take(state, holding[attribute], states[top - base])
+        if steps < 0:
+            break
     return top, count

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.models.model import TOLERANCE, Model
+from minreduct.models.model import TOLERANCE, Model, near_zero
 from minreduct.relations.boxes import Boxes
 from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects
@@ -29,7 +29,7 @@ class Interval(Model):
             raise MinreductError(f"alpha must be a number from 0 to 1, not {self.alpha!r}.")
 
     def settings(self) -> dict[str, object]:
-        return {"alpha": self.alpha}
+        return {"alpha": float(self.alpha)}
 
     def relation(self, table: Table, objects: Objects) -> Relation:
         return Boxes(objects, Geometry.of(objects, [self._axes(c) for c in table.columns]))
@@ -45,7 +45,7 @@ class Interval(Model):
             return [Axis.blind(len(column.levels))]
         if column.kind is not Kind.INTERVAL or len(column.levels) == 0:
             return [Axis.labels(len(column.levels))]
-        lo, hi = (column.levels.astype(np.longdouble) - column.levels.min()).T
+        lo, hi = near_zero(column.levels).T
         return [
             Axis.ranked(lo + alpha * hi, hi + alpha * lo),
             Axis.ranked(alpha * (hi - lo), hi - lo),

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
+import numpy as np
+
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
-from minreduct.support.bits import Indices
+from minreduct.support.bits import Array, Indices
 from minreduct.support.names import Name, positions
 from minreduct.table import Table
 
@@ -43,6 +45,15 @@ class Model(ABC):
 
     @abstractmethod
     def relation(self, table: Table, objects: Objects) -> Relation: ...
+
+
+def near_zero(numbers: Array) -> Array:
+    """Numbers in the widest type, shifted towards zero if all lie to one side of it.
+
+    That keeps the differences of long whole numbers, and lets no far outlier swamp the others'.
+    """
+    wide = (numbers.view(np.int64) if numbers.dtype.kind in "mM" else numbers).astype(np.longdouble)
+    return wide - np.clip(0, wide.min(), wide.max())
 
 
 def column_names(wanted: Iterable[Name], table: Table) -> list[Name]:

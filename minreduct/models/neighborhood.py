@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.models.model import TOLERANCE, Model, column_names
+from minreduct.models.model import TOLERANCE, Model, column_names, near_zero
 from minreduct.models.pseudo_labels import Clusters
 from minreduct.models.radius import automatic_radius
 from minreduct.relations.boxes import Boxes
@@ -50,6 +50,9 @@ class Neighborhood(Model):
                 f"radius must be a number from 0 up, or 'auto', not {self.radius!r}."
             )
         one_of(self.metric, list(METRICS), "metric")
+        for name in "radius", "cooccurrence":
+            if isinstance(value := getattr(self, name), np.generic):
+                object.__setattr__(self, name, value.item())
         if not _within(self.cooccurrence, 0, 1):
             raise MinreductError(
                 f"cooccurrence must be True, False or from 0 to 1, not {self.cooccurrence!r}."
@@ -106,13 +109,12 @@ class Neighborhood(Model):
             )
         if len(column.levels) < 2:
             return np.zeros(len(column.levels))
-        # The wide type keeps long whole numbers apart, and the range of huge ones finite.
-        levels = column.levels
-        wide = (levels.view(np.int64) if levels.dtype.kind in "mM" else levels).astype(
-            np.longdouble
-        )
-        offsets = wide - wide[0]
-        return (offsets / (offsets[-1] or 1) if self.scale else offsets).astype(np.float64)
+        points = near_zero(column.levels)
+        if self.scale:
+            points = (points - points[0]) / (points[-1] - points[0] or 1)
+        elif column.levels.dtype.kind in "mM":
+            return column.numbers()
+        return points.astype(np.float64)
 
     def _distance_axis(self, column: Column) -> Axis:
         points = self.positions(column)
@@ -144,4 +146,4 @@ def _given(labels: Indices, chosen: Mask) -> Indices:
 
 
 def _within(value: object, least: float, most: float) -> bool:
-    return isinstance(value, Real) and least <= float(value) <= most
+    return isinstance(value, Real) and least <= value <= most  # type: ignore[operator]

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Table
 
 _MOST_INDICATORS = 64
+_MOST_ROUNDS = 300
+_WORK_AT_ONCE = 1 << 30
 
 
 class Clusters:
@@ -29,9 +32,18 @@ class Clusters:
         if table.target is None or not chosen.any():
             return np.zeros(len(table), np.intp)
         points = np.hstack(list(map(self._coordinates, np.flatnonzero(chosen).tolist())))
+        classes = len(table.target.levels)
+        rounds = int(np.clip(_WORK_AT_ONCE // (points.size * classes), 2, _MOST_ROUNDS))
+        centres = "k-means++"
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct rows than classes
-            return KMeans(len(table.target.levels), n_init=1, random_state=0).fit_predict(points)
+            for _ in range(_MOST_ROUNDS // rounds):
+                checkpoint()
+                means = KMeans(classes, init=centres, n_init=1, max_iter=rounds, random_state=0)
+                centres = means.fit(points).cluster_centers_
+                if means.n_iter_ < rounds:
+                    break
+        return means.labels_
 
     def _coordinates(self, attribute: int) -> Array:
         codes, points = self._table.columns[attribute].codes, self._positions[attribute]

@@ -13,7 +13,7 @@ from minreduct.cover.oracle import Measure, Oracle
 from minreduct.relations.duty import Duty
 from minreduct.relations.pair_sets import all_pair_sets
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.support.bits import Array, Indices, Mask, Words, no_sets, pack, word_count
+from minreduct.support.bits import Array, Indices, Mask, Words, in_order, no_sets, pack, word_count
 from minreduct.support.runtime import checkpoint
 
 _MOST_GAPS = 1 << 24
@@ -66,7 +66,7 @@ class Discernibility(Oracle):
 
     def collection(self, most: int | None = None) -> Words:
         """On a long table with few reducts, asking is far quicker than comparing all pairs."""
-        if self.sets is None:
+        if self.sets is None or most:  # whether `most` is passed must not depend on history
             cover = Cover.plain(self, np.ones(self.width, np.int64))
             sets, complete = by_asking(cover, self.listing_effort / 2)
             estimate = cache(self._fewest_sets)
@@ -77,7 +77,7 @@ class Discernibility(Oracle):
 
             if not complete:
                 sets = all_pair_sets(self.relation.geometry, self.duty, sets, check)
-            self.sets = sets
+            self.sets = in_order(sets)
         return self.sets
 
     def gains(self, chosen: Mask) -> Sequence[Measure]:

@@ -76,7 +76,8 @@ class Probe:
 
     def _in_slices(self, xs: Indices, ask: Callable[[Indices], Array]) -> Array:
         """Slices are short enough for a deadline even if the tree rules nothing out."""
-        cells = self.tree.lo.size + self.tree.marks.size + 4 * len(self.tree.members)
+        tree = self.tree
+        cells = tree.lo.size + tree.marks.size * min(len(tree.marks), 64) + 4 * len(tree.members)
         step = min(_CELLS_PER_SLICE // cells, max(2048, len(xs) // 8)) // LEAF * LEAF or LEAF
         if len(xs) <= step:
             checkpoint()

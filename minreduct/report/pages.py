@@ -73,7 +73,7 @@ def collection_report(problem: Solvable, sets: int, best: Reduct) -> Report:
 
 def _core(problem: Solvable) -> tuple[Name, ...] | None:
     with suppress(OutOfTime):
-        return problem.core()
+        return problem.core() if problem.oracle.monotone else None
     return None
 
 
@@ -110,7 +110,7 @@ def _answer(
         yield Grid(rows, indent=2)
     legend = []
     if core is None:
-        legend.append("The core is not marked, because time ran out.")
+        legend += ["The core is not marked, because time ran out."] * problem.oracle.monotone
     elif best.size:
         legend.append(
             "Core attributes are in every reduct."

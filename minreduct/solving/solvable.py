@@ -139,7 +139,7 @@ class Solvable(ABC):
         now._require_sets()
 
         def batches(listed: bool) -> Batches:
-            largest = len(now.attributes) if max_size is None else max_size
+            largest = len(now.attributes) if max_size is None else int(max_size)
             if minimum:
                 yield from cheapest_reducts(now.cover, largest)
             else:

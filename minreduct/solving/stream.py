@@ -28,7 +28,7 @@ class Reducts(Iterator[tuple[Name, ...]]):
         for option, value in ("limit", limit), ("max_size", max_size):
             if value is not None and not (isinstance(value, Integral) and value >= 0):
                 raise MinreductError(f"{option} must be a whole number from 0 up, not {value!r}.")
-        self._source, self._limit, self._run = batches, limit, run
+        self._source, self._limit, self._run = batches, limit and int(limit), run
         self._names = np.fromiter(names, object, len(names))
         self._size_limited = max_size is not None and max_size < len(names)
         self._tuples = self._named()

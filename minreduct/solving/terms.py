@@ -1,6 +1,5 @@
 """The user's terms: attributes to keep, to exclude, and what each costs."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Real
@@ -32,7 +31,7 @@ class Terms:
             raise MinreductError("costs must map attribute names to positive numbers.")
         costs = {} if costs is None else dict(costs.items())
         for place, cost in zip(positions(costs, names, "attribute"), costs.values(), strict=True):
-            if isinstance(cost, bool) or not (isinstance(cost, Real) and 0 < cost < math.inf):
+            if isinstance(cost, bool) or not (isinstance(cost, Real) and 0 < cost < 1e300):
                 raise MinreductError(
                     f"The cost of {names[place]!r} must be a positive number, not {cost!r}."
                 )

@@ -12,6 +12,8 @@ Words = NDArray[np.uint64]
 Indices = NDArray[np.intp]
 Array = NDArray[Any]
 
+_REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little"))
+
 
 def word_count(width: int) -> int:
     return max(1, -(-width // 64))
@@ -31,6 +33,12 @@ def unpack(words: Words, width: int) -> Mask:
 
 def sizes(words: Words) -> Indices:
     return np.bitwise_count(words).sum(axis=-1, dtype=np.intp)
+
+
+def in_order(sets: Words) -> Words:
+    """By size, and then as their members stand in the table."""
+    octets = _REVERSED.take(np.ascontiguousarray(~sets).view(np.uint8))
+    return sets[np.lexsort([*octets.view(">u8").T[::-1], sizes(sets)])]
 
 
 def nonempty(words: Words) -> Mask:

@@ -82,7 +82,7 @@ class Run:
                 f"n_jobs (--jobs) must be 1 or more, or -1 for all, not {n_jobs!r}."
             )
         outer = _current.get(None)
-        deadline = CLOCK.now() + (math.inf if time_limit is None else time_limit)
+        deadline = CLOCK.now() + (math.inf if time_limit is None else float(min(time_limit, 1e18)))
         if outer is None:
             return cls(deadline, usable_cores() if n_jobs == -1 else n_jobs)
         jobs = outer.jobs if n_jobs == -1 else min(n_jobs, outer.jobs)
