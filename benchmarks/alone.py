@@ -190,7 +190,8 @@ def interfaces(bench):
                 )
 
             first, warm = command()[0], fastest(command, budget=6)[0]
-            frame = mr.read_table(path).to_frame().iloc[:, name.startswith("xu") :]
+            table = mr.read_table(path)
+            frame = table.to_frame().drop(columns=list(table.identifiers))
             model = "classical" if "(" not in name else "auto"
             x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
             yield {

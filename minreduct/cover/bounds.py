@@ -71,7 +71,7 @@ class Bounds:
         while len(missed := cover.missed(chosen)):
             found.append(missed)
             if len(found) == 2:
-                missed = np.concatenate([missed, unmet(self.cuts, chosen)[:4096]])
+                missed = np.concatenate([missed, unmet(self.cuts, chosen, 4096)])
             rows = weights(missed, cover.width).astype(np.int32)
             need = NEED - rows[:, chosen].sum(axis=1, keepdims=True, dtype=np.int32)
             while (short := need[:, 0] > 0).any():

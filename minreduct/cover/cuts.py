@@ -8,13 +8,14 @@ A cut comes in one of two forms, and an array holds only one of them:
 
 import numpy as np
 
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import ZERO
 from minreduct.cover.absorption import absorb
 from minreduct.support.bits import (
     Array,
     Mask,
     Words,
     no_sets,
-    nonempty,
     pack,
     sizes,
     unpack,
@@ -53,10 +54,12 @@ def members(cuts: Cuts) -> Words:
     return pack(cuts > 0) if is_weighted(cuts) else cuts
 
 
-def unmet(cuts: Cuts, chosen: Mask) -> Cuts:
+def unmet(cuts: Cuts, chosen: Mask, most: int | None = None) -> Cuts:
+    """The cuts that a candidate fails, or the first `most` of them."""
     if is_weighted(cuts):
-        return cuts[cuts[:, np.flatnonzero(chosen)].sum(axis=1) < NEED]
-    return cuts[~nonempty(cuts & pack(chosen))]
+        return cuts[cuts[:, np.flatnonzero(chosen)].sum(axis=1) < NEED][:most]
+    places = np.empty(most or len(cuts), np.intp)
+    return cuts[places[: _unhit(np.ascontiguousarray(cuts), pack(chosen), places)]]
 
 
 def within(cuts: Cuts, allowed: Mask) -> Cuts:
@@ -78,3 +81,17 @@ def tidied(cuts: Cuts) -> Cuts:
         return absorb(cuts)
     first = {row.tobytes(): place for place, row in enumerate(cuts)}
     return merged(cuts[list(first.values())])
+
+
+@kernel
+def _unhit(sets: Array, chosen: Array, places: Array) -> int:
+    count = 0
+    for place in range(len(sets)):
+        if count == len(places):
+            break
+        common = ZERO
+        for word in range(len(chosen)):
+            common |= sets[place, word] & chosen[word]
+        places[count] = place
+        count += common == ZERO
+    return count

@@ -69,7 +69,7 @@ def pruned(cover: Cover, taken: Sequence[int], known: Cuts | None = None) -> Mas
         for attribute in order:
             checkpoint()
             smaller = toggled(chosen, attribute)
-            needed = known is not None and len(unmet(known, smaller))
+            needed = known is not None and len(unmet(known, smaller, 1))
             if chosen[attribute] and not needed and cover.oracle.sufficient(smaller):
                 chosen = smaller
         if cover.oracle.monotone or chosen is before:

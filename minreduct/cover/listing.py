@@ -64,7 +64,7 @@ def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
             effort -= _EFFORT_PER_COVER
             if effort < 0:
                 return absorb(sets), False
-            if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate)):
+            if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate, 1)):
                 continue
             effort -= cover.oracle.effort
             if len(missed := cover.oracle.missed_sets(candidate)):

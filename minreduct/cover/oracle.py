@@ -65,10 +65,13 @@ class Listed(Oracle):
     def __init__(self, sets: Words, width: int) -> None:
         self.sets = sets
         self.width = width
-        self.effort = 20_000 + 4 * sets.size
+        self.effort = 20_000 + sets.size
 
     def missed(self, chosen: Mask) -> Cuts:
-        return unmet(self.sets, chosen)[:CUTS_PER_ANSWER]
+        return unmet(self.sets, chosen, CUTS_PER_ANSWER)
+
+    def sufficient(self, chosen: Mask) -> bool:
+        return len(unmet(self.sets, chosen, 1)) == 0
 
     def collection(self, most: int | None = None) -> Words:
         return self.sets

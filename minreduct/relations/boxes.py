@@ -115,8 +115,6 @@ class Boxes(Relation):
         return int(probe.count(probe.tree.members, weights) @ weights[probe.tree.members])
 
     def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
-        if self.gaps(*self.clashes(chosen, duty, 8))[:, attribute].any():
-            return True
         live = self._unsettled(chosen, duty)
         if self.summed:
             batches = self._pairs(chosen, duty, live)

@@ -87,7 +87,9 @@ class Discernibility(Oracle):
         return self.relation.ranking()
 
     def helps(self, chosen: Mask, attribute: int) -> bool:
-        return self.relation.helps(chosen, self.duty, attribute)
+        relation = self.relation
+        some = relation.gaps(*relation.clashes(chosen, self.duty, 8))  # nearly always enough
+        return bool(some[:, attribute].any()) or relation.helps(chosen, self.duty, attribute)
 
     def _fewest_sets(self) -> float:
         """A low estimate of the collection's size, so that a hopeless one is refused at once.
