@@ -23,7 +23,7 @@ from skrough.disorder_measures import conflicts_count
 
 resource.setrlimit(resource.RLIMIT_AS, (12 << 30, 12 << 30))
 codes, runs = np.load(sys.argv[1]), []
-while len(runs) < 2 or (len(runs) < 6 and sum(runs[1:]) < 3):
+while len(runs) < 2 or (len(runs) < 26 and sum(runs[1:]) < 3):
     started = time.perf_counter()
     try:
         (reduct,) = greedy(codes[:, :-1], codes[:, -1], conflicts_count, epsilon=0, seed=0)

@@ -31,7 +31,7 @@ def _frame(path):
     return pd.read_csv(path, keep_default_na=False, low_memory=False)
 
 
-def fastest(run, runs=7, budget=3.0):
+def fastest(run, runs=25, budget=3.0):
     """The least of the seconds that `run` reports, as (seconds, answer), over several runs.
 
     Runs stop once they have taken `budget` seconds, but a quick first one is always repeated.
@@ -42,7 +42,7 @@ def fastest(run, runs=7, budget=3.0):
     return min(results, key=lambda result: result[0])
 
 
-def timed(work, runs=7, budget=3.0):
+def timed(work, runs=25, budget=3.0):
     """As `fastest`, for a function in this process. Time spent compiling is left out."""
     from minreduct.support.runtime import CLOCK
 

@@ -15,6 +15,9 @@ def from_memory(data: Any) -> Raw:
         check_size(*data.shape)
         columns = {series.name: _from_polars(series) for series in data.get_columns()}
         return Raw(columns, pd.RangeIndex(len(data)))
+    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "biuf":
+        check_size(*data.shape)
+        return Raw(dict(enumerate(data.T)), pd.RangeIndex(len(data)))
     frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
     check_size(*frame.shape)
     arrays = [_cells(series) for _, series in frame.items()]
