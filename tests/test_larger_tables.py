@@ -18,7 +18,7 @@ def small_steps(monkeypatch):
     """Take the paths that are meant for many thousands of rows."""
     monkeypatch.setattr(boxes, "_FIRST_LOOK", 8)
     monkeypatch.setattr(boxes, "_FEW_PAIRS_EACH", 0)
-    monkeypatch.setattr(partition, "_FIRST_LOOK", 4)
+    monkeypatch.setattr(partition, "_FIRST_LOOK", 1)
 
 
 def larger_case(seed, kind, preserve):

@@ -32,6 +32,8 @@ class Findings:
     sufficient: list[Mask]
     verdicts: int
     """How many candidates were put to the oracle."""
+    steps: int
+    """How many were taken."""
 
 
 def explore(
@@ -41,7 +43,7 @@ def explore(
 
     It ends at the first sufficient candidate, unless `every` one is wanted.
     """
-    known, sufficient, verdicts = len(cuts), [], 0
+    known, allowance, sufficient, verdicts = len(cuts), steps, [], 0
     while len(nodes) and steps > 0:
         checkpoint()
         nodes, found, steps = descend(cover, cuts, budget, nodes, steps)
@@ -56,7 +58,7 @@ def explore(
         nodes = nodes[:-1]
         if not every:
             break
-    return Findings(nodes, cuts[known:], sufficient, verdicts)
+    return Findings(nodes, cuts[known:], sufficient, verdicts, allowance - steps)
 
 
 Searcher = Callable[[Cuts, int, list[Words], int, Callable[[], None] | None], list[Findings]]
@@ -86,6 +88,7 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
     cover, rounds = bounds.cover, Rounds()
     search, local = searcher(cover), LocalSearch(bounds)
     stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
+    searched = 0
     while not bounds.closed:
         gap = int(bounds.upper) - bounds.lower
         budget = bounds.lower + min(max(stride, gap // 16), gap) - 1
@@ -96,9 +99,10 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
             job = None
             if rounds.steps >= _WORTH_A_LOCAL_SEARCH:
                 # The further apart the bounds, the less likely a proof and the more it matters.
-                share = 1 if gap > 2 * stride else 8
-                job = partial(local.run, steps * len(stacks) // share)
+                share = 1 if bounds.upper - bounds.lower > 2 * stride else 8
+                job = partial(local.run, searched // share)
             findings = search(bounds.cuts, budget, stacks, steps, job)
+            searched = sum(found.steps for found in findings)
             bounds.learn(*local.news(), *(found.cuts for found in findings))
             nodes = rounds.collect([found.nodes for found in findings])
             for found in findings:

@@ -89,6 +89,8 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
     cuts = _tightest(bounds.cuts)
     brief, steps = True, _LOCAL_STEPS
     while True:
+        if steps == _LONG_LOCAL_STEPS:
+            local = LocalSearch(bounds)  # free of old penalties
         local.run(steps + 10 * cover.oracle.effort)
         if bounds.closed:
             return

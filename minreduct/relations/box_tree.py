@@ -73,7 +73,7 @@ def _best_axis(geometry: Geometry, axes: Array, members: Array, ranges: Array, c
         lo, hi = geometry.lo[axis], geometry.hi[axis]
         told = spread = 0.0
         missing = 0
-        for pair in range(_SAMPLE // 2):
+        for pair in range(_SAMPLE // 2 if len(members) > 8 * LEAF else 3):
             x, y = members[pair * stride], members[(pair + _SAMPLE // 2) * stride]
             if lo[x] == -np.inf or lo[y] == -np.inf:
                 missing += lo[x] != lo[y]

@@ -13,7 +13,7 @@ from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.probe import Probe
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, toggled
-from minreduct.support.runtime import spread
+from minreduct.support.runtime import lazy, spread
 
 _GAPS_AT_ONCE = 1 << 18
 _FEW_PAIRS_EACH = 100
@@ -32,8 +32,10 @@ class Boxes(Relation):
         self._everyone = np.arange(len(objects))
 
     def reversed(self) -> "Boxes":
-        if self.symmetric:
-            return self
+        return self if self.symmetric else self._reverse
+
+    @lazy
+    def _reverse(self) -> "Boxes":
         return Boxes(self.objects, self.geometry.reversed(), self.summed)
 
     def gaps(self, xs: Indices, ys: Indices) -> Array:
@@ -125,10 +127,15 @@ class Boxes(Relation):
         probe = self._probe(np.ones(self._width, np.bool_), duty, None)
         return probe.count(probe.tree.members, self.objects.counts)[np.argsort(probe.tree.members)]
 
+    @lazy
+    def _telling(self) -> Mask:
+        """The axes on which some two spans do not meet."""
+        return self.geometry.lo.max(axis=1) > self.geometry.hi.min(axis=1)
+
     def _probe(
         self, chosen: Mask, duty: Duty, among: Indices | None, groups: Array | None = None
     ) -> Probe:
-        axes = np.flatnonzero(chosen[self.geometry.owner])
+        axes = np.flatnonzero(chosen[self.geometry.owner] & self._telling)
         members = self._everyone if among is None else among
         tree = build_tree(self.geometry, axes, members, duty.marks, groups)
         return Probe(self.geometry, tree, duty.forbidden, duty.sift)

@@ -108,9 +108,8 @@ class Discernibility(Oracle):
         """For each pair, what is left once the candidate has grown as far as it stays near."""
         order = np.argsort(np.where(chosen, -1, gaps), axis=1, kind="stable")
         too_far = np.take_along_axis(gaps, order, axis=1).cumsum(axis=1) > self.relation.threshold
-        too_far[:, -1] = (
-            True  # all attributes tell the pair apart, in whatever order they are added
-        )
+        # All attributes tell the pair apart, however a sum in another order is rounded.
+        too_far[:, -1] = True
         sets = np.empty(gaps.shape, np.bool_)
         np.put_along_axis(sets, order, too_far, axis=1)
         return sets & ~chosen

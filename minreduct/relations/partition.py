@@ -15,7 +15,7 @@ from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.support.bits import Array, Indices, Mask, Words
 from minreduct.support.runtime import checkpoint, lazy, spread
 
-_FIRST_LOOK = 8192
+_FIRST_LOOK = 1024
 _PAIRS_TO_CHOOSE_FROM = 4096
 _CELLS_PER_SLICE = 1 << 20
 
@@ -50,7 +50,7 @@ class Partition(Relation):
         xs = np.empty(_PAIRS_TO_CHOOSE_FROM, np.intp)
         differences = np.empty(_PAIRS_TO_CHOOSE_FROM, np.uint16)
         # A poor candidate shows it in the first rows, so look further only when it does not.
-        rows = _FIRST_LOOK
+        rows = _FIRST_LOOK * (1 if enough < CUTS_PER_ANSWER else 8)
         while True:
             first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
             count = _clashes(packed, self._top_bits, first, duty.labels, xs, differences)

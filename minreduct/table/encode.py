@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -54,6 +54,10 @@ def _with_categories(declared: Declared, raw: pd.Categorical) -> Declared:
     return declared if ranges else replace(declared, nominal=True)
 
 
+def _is_numeric_intervals(raw: Any) -> TypeGuard[pd.arrays.IntervalArray]:
+    return isinstance(raw, pd.arrays.IntervalArray) and raw.left.dtype.kind in "iuf"
+
+
 @dataclass
 class _Encoder:
     name: Name
@@ -64,6 +68,9 @@ class _Encoder:
     def column(self, raw: Cells) -> Column:
         if isinstance(raw, np.ndarray) and raw.dtype.kind in "biufmM":
             column = self._from_numbers(*code_numbers(raw))
+        elif _is_numeric_intervals(raw) and self.declared == Declared():
+            ends = np.column_stack([raw.left, raw.right])
+            column = self._intervals(np.arange(len(ends)), ends)
         else:
             column = self._from_distinct(*distinct(raw))
         return column if self.declared.order is None else self._ordered(column)
@@ -188,7 +195,7 @@ class _Encoder:
         ]
         return self._make(Kind.TEXT, renumbered(codes, new_codes), objects(list(known)))
 
-    def _intervals(self, codes: NDArray[Any], pairs: list[Any]) -> Column:
+    def _intervals(self, codes: NDArray[Any], pairs: Any) -> Column:
         ends = np.array(pairs, dtype=np.float64).reshape(-1, 2)
         for wrong, problem, fix in (
             (np.isinf(ends).any(axis=1), "an infinite interval", "Give it two finite ends"),

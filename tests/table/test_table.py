@@ -177,3 +177,10 @@ def test_the_input_is_never_overwritten(tmp_path):
         with pytest.raises(MinreductError, match="is the input file"):
             read_table(source).fill().write(path)
     assert source.read_text() == "a,b\n1,2\n"
+
+
+def test_an_interval_array_reads_as_its_pairs_do():
+    pairs = [(1, 2.5), None, (-1, 0), (1, 2.5)]
+    frame = pd.DataFrame({"a": pd.arrays.IntervalArray.from_tuples(pairs), "d": [0, 1, 1, 0]})
+    column = Table(frame).columns[0]
+    assert (column.values().tolist(), len(column.levels)) == (pairs, 2)
