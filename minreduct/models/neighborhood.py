@@ -45,14 +45,14 @@ class Neighborhood(Model):
     steady = False  # a new row can change a column's range
 
     def __post_init__(self) -> None:
+        for name in "radius", "cooccurrence":
+            if isinstance(value := getattr(self, name), np.generic):
+                object.__setattr__(self, name, value.item())
         if self.radius != "auto" and not _within(self.radius, 0, 1e150):
             raise MinreductError(
                 f"radius must be a number from 0 up, or 'auto', not {self.radius!r}."
             )
         one_of(self.metric, list(METRICS), "metric")
-        for name in "radius", "cooccurrence":
-            if isinstance(value := getattr(self, name), np.generic):
-                object.__setattr__(self, name, value.item())
         if not _within(self.cooccurrence, 0, 1):
             raise MinreductError(
                 f"cooccurrence must be True, False or from 0 to 1, not {self.cooccurrence!r}."
