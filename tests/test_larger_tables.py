@@ -8,7 +8,7 @@ import pytest
 
 import minreduct as mr
 from instances.planted import planted_table
-from minreduct.relations import boxes, partition
+from minreduct.relations import box_tree, boxes, partition
 from tests.cases import CRITERIA, MODELS, problem_of, random_case
 from tests.naive import Naive, subsets
 
@@ -16,6 +16,7 @@ from tests.naive import Naive, subsets
 @pytest.fixture
 def small_steps(monkeypatch):
     """Take the paths that are meant for many thousands of rows."""
+    monkeypatch.setattr(box_tree, "_STEP_CELLS", 50)
     monkeypatch.setattr(boxes, "_FIRST_LOOK", 8)
     monkeypatch.setattr(boxes, "_FEW_PAIRS_EACH", 0)
     monkeypatch.setattr(partition, "_FIRST_LOOK", 1)

@@ -8,12 +8,14 @@ from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.words import ALL, ZERO
 from minreduct.relations.geometry import Geometry, widened
 from minreduct.support.bits import Array, Indices, Words
+from minreduct.support.runtime import checkpoint
 
 LEAF = 32
 START, END, FIRST_CHILD, CHILDREN = range(4)
 OUTER_LO, OUTER_HI, INNER_LO, INNER_HI = range(4)
 OUTER, INNER = range(2)
 _SAMPLE = 16
+_STEP_CELLS = 1 << 23
 
 
 class BoxTree(NamedTuple):
@@ -40,8 +42,15 @@ def build_tree(
         order = np.argsort(groups[members], kind="stable")
         members, groups = members[order], groups[members][order]
     nodes = np.empty((2 * len(members) + 1, 5), np.int32)
-    sample = np.empty(_SAMPLE, geometry.lo.dtype)
-    nodes = nodes[: _split(geometry, axes, members, groups, nodes, sample, np.ones(len(axes)))]
+    nodes[0] = 0, len(members), 0, 0, -1
+    scratch = np.empty(_SAMPLE, geometry.lo.dtype), np.ones(len(axes))
+    done, count = 0, 1
+    while done < count:
+        checkpoint()
+        done, count = _split(
+            geometry, axes, members, groups, nodes, done, count, _STEP_CELLS, *scratch
+        )
+    nodes = nodes[:count]
     # A leaf is always read at full length, so the spans run on past the last one.
     lo, hi = np.zeros((2, len(axes), len(members) + LEAF), geometry.lo.dtype)
     tree = BoxTree(
@@ -49,7 +58,13 @@ def build_tree(
         np.empty((len(nodes), 4, len(axes)), geometry.lo.dtype),
         np.empty((len(nodes), 2, marks.shape[1]), np.uint64),
     )  # fmt: skip
-    _enclose(geometry, marks, tree)
+    step = 1 + _STEP_CELLS // (len(axes) + marks.shape[1])
+    for start in range(0, len(members), step):
+        checkpoint()
+        _arrange(geometry, marks, tree, start, min(start + step, len(members)))
+    for last in range(len(nodes), 0, -(1 + step // 8)):
+        checkpoint()
+        _enclose(tree, max(last - 1 - step // 8, 0), last)
     return tree
 
 
@@ -113,13 +128,16 @@ def _pivot(keys: Array, members: Array, sample: Array) -> float:
 
 @kernel
 def _split(
-    geometry: Geometry, axes: Array, members: Array, groups: Array, nodes: Array,
-    sample: Array, ranges: Array,
-) -> int:  # fmt: skip
-    """Reorder the members into a tree. A node's fifth entry is the axis just cleared of gaps."""
-    nodes[0, START], nodes[0, END], nodes[0, 4] = 0, len(members), -1
-    node, count = 0, 1
-    while node < count:
+    geometry: Geometry, axes: Array, members: Array, groups: Array, nodes: Array, node: int,
+    count: int, most: int, sample: Array, ranges: Array,
+) -> tuple[int, int]:  # fmt: skip
+    """Split nodes for about `most` cells of work, from `node` on, reordering their members.
+
+    Returns how many are done and how many there are. A node's fifth entry is the axis that was
+    just cleared of gaps.
+    """
+    work = 0
+    while node < count and work < most:
         start, end, cleared = nodes[node, START], nodes[node, END], nodes[node, 4]
         nodes[node, FIRST_CHILD] = count
         if end - start > LEAF:
@@ -139,22 +157,29 @@ def _split(
                     nodes[count, START], nodes[count, END], nodes[count, 4] = first, last, cleared
                     count += 1
         nodes[node, CHILDREN] = count - nodes[node, FIRST_CHILD]
-        node += 1
-    return count
+        node, work = node + 1, work + end - start + _SAMPLE * len(axes)
+    return node, count
 
 
 @kernel
-def _enclose(geometry: Geometry, marks: Array, tree: BoxTree) -> None:
-    """Copy the spans and marks into the tree's order, and bound each node, from the leaves up."""
+def _arrange(geometry: Geometry, marks: Array, tree: BoxTree, start: int, end: int) -> None:
+    """Copy some members' spans and marks into the tree's order."""
+    members = tree.members[start:end]
     for place in range(len(tree.axes)):
         lo, hi = geometry.lo[tree.axes[place]], geometry.hi[tree.axes[place]]
-        for slot in range(len(tree.members)):
-            member = np.uint64(tree.members[slot])
-            tree.lo[place, slot], tree.hi[place, slot] = lo[member], hi[member]
-    for slot in range(len(tree.members)):
+        to_lo, to_hi = tree.lo[place, start:], tree.hi[place, start:]
+        for slot in range(len(members)):
+            member = np.uint64(members[slot])
+            to_lo[slot], to_hi[slot] = lo[member], hi[member]
+    for slot in range(len(members)):
         for word in range(len(tree.marks)):
-            tree.marks[word, slot] = marks[np.uint64(tree.members[slot]), word]
-    for node in range(len(tree.nodes) - 1, -1, -1):
+            tree.marks[word, start + slot] = marks[np.uint64(members[slot]), word]
+
+
+@kernel
+def _enclose(tree: BoxTree, first_node: int, last_node: int) -> None:
+    """Bound some nodes. Children come after their parents, so it works backwards."""
+    for node in range(last_node - 1, first_node - 1, -1):
         start, end = tree.nodes[node, START], tree.nodes[node, END]
         first, children = tree.nodes[node, FIRST_CHILD], tree.nodes[node, CHILDREN]
         box, boxes = tree.boxes[node], tree.boxes
