@@ -17,7 +17,7 @@ from minreduct.report import Report, collection_report
 from minreduct.solving.result import Reduct
 from minreduct.solving.solvable import Solvable
 from minreduct.solving.terms import Names, Terms
-from minreduct.support.bits import Mask, Words, in_order, pack, sizes, unpack, word_count
+from minreduct.support.bits import Mask, Words, core_of, in_order, pack, unpack, word_count
 from minreduct.support.display import Headline, Page, first_rows, joined
 from minreduct.support.names import Name, as_tuple, counted, listing
 from minreduct.support.runtime import Run, lazy
@@ -167,8 +167,7 @@ class Collection(Solvable):
         return graph
 
     def _core(self) -> Mask:
-        singles = self.words[sizes(self.words) == 1]
-        return unpack(np.bitwise_or.reduce(singles, axis=0), len(self.attributes))
+        return core_of(self.words, len(self.attributes))
 
     def _quality(self, chosen: Mask) -> float:
         return 1 - len(unmet(self._sets, chosen)) / max(len(self._sets), 1)

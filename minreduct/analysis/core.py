@@ -10,7 +10,16 @@ from minreduct.cover.cover import Cover
 from minreduct.relations.discernibility import Discernibility
 from minreduct.relations.pair_sets import lone_pair_sets, pair_sets_of
 from minreduct.relations.relation import Pairs
-from minreduct.support.bits import Indices, Mask, in_order, mask_of, pack, sizes, toggled, unpack
+from minreduct.support.bits import (
+    Indices,
+    Mask,
+    in_order,
+    mask_of,
+    pack,
+    sizes,
+    toggled,
+    union,
+)
 
 Core = dict[int, Pairs]
 """Each core attribute, with pairs of objects that only it tells apart."""
@@ -80,7 +89,7 @@ class Growth:
         sets = lone_pair_sets(geometry, duty, singles, self.changed, pack(cover.allowed))
         if (sizes(sets) == 0).any():
             return None
-        suspects = unpack(np.bitwise_or.reduce(sets, axis=0), width) | mask_of(list(core), width)
+        suspects = union(sets, width) | mask_of(list(core), width)
         return proved | _necessary(cover, suspects & ~mask_of(list(proved), width))
 
 

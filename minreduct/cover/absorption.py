@@ -6,7 +6,7 @@ from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.vectors import filled, load
 from minreduct.compiled.words import ALL, ONE, ZERO, bit, lowest
 from minreduct.errors import LimitError
-from minreduct.support.bits import Array, Indices, Mask, Words, sizes
+from minreduct.support.bits import Array, Mask, Words, sizes
 from minreduct.support.runtime import checkpoint
 
 MOST_SETS = 500_000
@@ -57,14 +57,10 @@ class Antichain:
         return spared
 
 
-def minimal_places(sets: Words) -> Indices:
-    """Where the minimal sets stand, each once, the smallest first."""
-    order = np.argsort(sizes(sets), kind="stable")
-    return order[Antichain(sets.shape[1], len(sets)).extend(sets[order])]
-
-
 def absorb(sets: Words) -> Words:
-    return sets[minimal_places(sets)]
+    """The minimal sets, each once, the smallest first."""
+    sets = sets[np.argsort(sizes(sets), kind="stable")]
+    return sets[Antichain(sets.shape[1], len(sets)).extend(sets)]
 
 
 @inline

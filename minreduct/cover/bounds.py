@@ -8,7 +8,7 @@ import numpy as np
 from minreduct.cover.cover import Cover
 from minreduct.cover.cuts import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
 from minreduct.cover.heuristics import pruned
-from minreduct.support.bits import Mask, sizes, unpack
+from minreduct.support.bits import Mask, core_of
 from minreduct.support.runtime import checkpoint
 
 _MOST_CUTS, _MOST_BYTES = 1 << 16, 1 << 23
@@ -60,9 +60,7 @@ class Bounds:
 
     def forced(self) -> Mask:
         """The kept attributes, and those known to be in the core."""
-        sets = members(self.cuts)
-        core = np.bitwise_or.reduce(sets[sizes(sets) == 1], axis=0)
-        return self.cover.kept | unpack(core, self.cover.width)
+        return self.cover.kept | core_of(members(self.cuts), self.cover.width)
 
     def complete(self, chosen: Mask) -> Cuts:
         """Extend a candidate greedily by the cuts it misses, offer it, and return those cuts."""

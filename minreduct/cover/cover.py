@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from minreduct.cover.cuts import Cuts, within
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask
+from minreduct.support.runtime import lazy
 
 _LARGEST_TOTAL = 1 << 50
 
@@ -34,20 +34,20 @@ class Cover:
     def width(self) -> int:
         return self.oracle.width
 
-    @cached_property
+    @lazy
     def free(self) -> Mask:
         """The attributes that are open to choice."""
         return self.allowed & ~self.kept
 
-    @cached_property
+    @lazy
     def cheapest(self) -> int:
         return int(self.costs[self.free].min(initial=self.dearest))
 
-    @cached_property
+    @lazy
     def dearest(self) -> int:
         return int(self.costs[self.free].max(initial=1))
 
-    @cached_property
+    @lazy
     def _unrestricted(self) -> bool:
         return bool(self.allowed.all())
 

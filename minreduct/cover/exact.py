@@ -17,7 +17,7 @@ from minreduct.cover.native import on_threads, solve_native
 from minreduct.cover.oracle import Listed
 from minreduct.cover.presolve import presolve
 from minreduct.cover.program import BackendError, solve_by_programs
-from minreduct.support.bits import Words, sizes
+from minreduct.support.bits import Words, sizes, union
 
 SOLVERS = ("auto", "native", "cbc", "cpsat")
 
@@ -61,7 +61,7 @@ def _route(bounds: Bounds, solver: str) -> tuple[str, ...]:
     assert bounds.best is not None
     forced = bounds.forced()
     sets = members(unmet(bounds.cuts, forced))
-    in_play = sizes(np.bitwise_or.reduce(sets, axis=0))
+    in_play = np.count_nonzero(union(sets, bounds.cover.width))
     to_choose = np.count_nonzero(bounds.best & ~forced)
     if to_choose <= 12 or in_play <= 50 or sizes(sets).mean() > 0.1 * in_play:
         return ("native",)

@@ -39,7 +39,7 @@ class LocalSearch:
             # Walks lengthen for as long as the oracle has nothing to add.
             walk = min(cover.oracle.effort * (1 + self._quiet // 16), _LONGEST_WALK)
             before = swaps.chosen
-            _, left = swaps.walk(cover.costs, cover.free, int(bounds.upper), walk)
+            left = swaps.walk(cover.costs, cover.free, int(bounds.upper), walk)
             steps -= walk - left + cover.oracle.effort
             missed = cover.missed(swaps.chosen)
             if len(missed) == 0:

@@ -10,7 +10,7 @@ import numpy as np
 
 from minreduct.cover.absorption import absorb
 from minreduct.cover.cuts import unmet
-from minreduct.support.bits import Array, Indices, Mask, Words, pack, sizes, unpack
+from minreduct.support.bits import Array, Indices, Mask, Words, core_of, pack, union, unpack
 from minreduct.support.runtime import checkpoint
 
 
@@ -26,7 +26,7 @@ def presolve(sets: Words, costs: Array) -> tuple[Mask, list[Part]]:
     """Attributes that some cheapest cover holds, and the parts that are left to cover."""
     taken = np.zeros(len(costs), np.bool_)
     while len(sets):
-        core = unpack(np.bitwise_or.reduce(sets[sizes(sets) == 1], axis=0), len(costs))
+        core = core_of(sets, len(costs))
         taken |= core
         sets = unmet(sets, core)
         dominated = _dominated(sets, costs)
@@ -41,7 +41,7 @@ def _holding(sets: Words, attribute: int) -> Words:
 
 
 def _used(sets: Words, width: int) -> list[int]:
-    return np.flatnonzero(unpack(np.bitwise_or.reduce(sets, axis=0), width)).tolist()
+    return np.flatnonzero(union(sets, width)).tolist()
 
 
 def _dominated(sets: Words, costs: Array) -> Mask:

@@ -99,8 +99,8 @@ class Swaps:
             change(board.have[:count], board.by_attribute[attribute, :count], board.have[:count])
         board.chosen[:] = pack(chosen)
 
-    def walk(self, costs: Array, free: Mask, upper: int, steps: int) -> tuple[bool, int]:
-        """Swap until all cuts are met for less than `upper`. Returns whether, and steps left."""
+    def walk(self, costs: Array, free: Mask, upper: int, steps: int) -> int:
+        """Swap until all cuts are met for less than `upper`. Returns the steps left."""
         return _walk(self._board, self._scratch, costs, free, upper, steps)
 
 
@@ -220,15 +220,15 @@ def _best_swap(
 @kernel
 def _walk(
     board: _Board, scratch: _Scratch, costs: Array, free: Array, upper: int, steps: int
-) -> tuple[bool, int]:
+) -> int:
     entrant = leaver = scratch.entrants[0] = scratch.leavers[0] = _NOBODY
     while True:
         tight, unmet = _survey(board, scratch, entrant, leaver)
         leavers, spent = _seat_leavers(board, scratch, costs, free)
         if spent < upper and unmet == 0:
-            return True, steps
+            return steps
         if steps <= 0 or (spent >= upper and leavers == 0):
-            return False, 0
+            return 0
         turn = board.counters[_TURN] = board.counters[_TURN] + 1
         draw, entrants = np.int64(scramble(scramble(np.uint64(turn))) >> ONE), 1
         if spent < upper:

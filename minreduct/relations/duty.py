@@ -1,13 +1,13 @@
 """Which pairs of objects must stay told apart, in a form that every relation can search."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.relations.objects import first_alike
 from minreduct.support.bits import Words, nonempty
+from minreduct.support.runtime import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Duty:
     def binds(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.bool_]:
         return nonempty(self.marks[ys] & self.forbidden[xs])
 
-    @cached_property
+    @lazy
     def labels(self) -> NDArray[np.int32]:
         """Under an equivalence, a pair is required exactly when its labels differ."""
         forbidden = self.forbidden[:, : self.own_words]

@@ -1,7 +1,6 @@
 """A table's distinct rows, packed so that comparing two takes a few word operations."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import ALL, ZERO, scramble
 from minreduct.support.bits import Array, Indices, Mask, Words
-from minreduct.support.runtime import checkpoint
+from minreduct.support.runtime import checkpoint, lazy
 from minreduct.table import Column
 
 
@@ -38,7 +37,7 @@ class Objects:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @lazy
     def counts(self) -> Indices:
         """How many rows each object stands for."""
         return np.bincount(self.of_row, minlength=len(self))

@@ -11,7 +11,7 @@ from minreduct.cover.absorption import Antichain, check_size
 from minreduct.cover.cuts import merged
 from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Geometry
-from minreduct.support.bits import Array, Indices, Words, sizes, unpack
+from minreduct.support.bits import Array, Indices, Words, core_of, sizes
 from minreduct.support.runtime import checkpoint, spread
 
 _BLOCK = 256
@@ -37,7 +37,7 @@ class _Rows(NamedTuple):
 def all_pair_sets(geometry: Geometry, duty: Duty, seeds: Words, check: Check) -> Words:
     """The minimal sets of all required pairs. `seeds`, sets already known, save time."""
     # Only pairs that the core leaves together matter. Sorted by it, most blocks can be skipped.
-    core = unpack(np.bitwise_or.reduce(seeds[sizes(seeds) == 1], axis=0), geometry.width)
+    core = core_of(seeds, geometry.width)
     axes = np.flatnonzero(core[geometry.owner])[:12]
     order = np.lexsort([duty.marks[:, 0], *geometry.lo[axes[::-1]]])
     lo, hi = geometry.lo.take(order, axis=1), geometry.hi.take(order, axis=1)

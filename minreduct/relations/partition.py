@@ -12,7 +12,7 @@ from minreduct.relations.duty import Duty
 from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.support.bits import Array, Indices, Mask, Words
+from minreduct.support.bits import Array, Indices, Mask, Words, nonempty
 from minreduct.support.runtime import checkpoint, lazy, spread
 
 _FIRST_LOOK = 1024
@@ -125,7 +125,7 @@ class Partition(Relation):
 def pooled(marks: Words, first: Array) -> Words:
     """The OR of the marks in each one's group, where groups are named by their first member."""
     totals = marks.take(first, axis=0)
-    news = np.flatnonzero((marks != totals).any(axis=1))
+    news = np.flatnonzero(nonempty(marks ^ totals))
     if len(news) == 0:
         return totals
     np.bitwise_or.at(totals, first[news], marks[news])

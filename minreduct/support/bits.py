@@ -35,6 +35,16 @@ def sizes(words: Words) -> Indices:
     return np.bitwise_count(words).sum(axis=-1, dtype=np.intp)
 
 
+def union(sets: Words, width: int) -> Mask:
+    """The attributes that are in any of the sets."""
+    return unpack(np.bitwise_or.reduce(sets, axis=0), width)
+
+
+def core_of(sets: Words, width: int) -> Mask:
+    """The attributes that are a set on their own."""
+    return union(sets[sizes(sets) == 1], width)
+
+
 def in_order(sets: Words) -> Words:
     """By size, and then as their members stand in the table."""
     octets = _REVERSED.take(np.ascontiguousarray(~sets).view(np.uint8))
