@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import against_peers, alone
-from benchmarks.pages import fill_in
+from benchmarks.results_page import fill_in
 from benchmarks.timing import Bench
 from minreduct.study.export import as_markdown
 

@@ -13,10 +13,10 @@ from pathlib import Path
 import pandas as pd
 
 import minreduct as mr
-from benchmarks.pages import fill_in
+from benchmarks.results_page import fill_in
 from minreduct.models import MODELS
 from minreduct.study.export import as_markdown
-from minreduct.study.pages import lengths, span
+from minreduct.study.summaries import lengths, span
 
 
 def dominance(ranks):

@@ -14,8 +14,8 @@ import pandas as pd
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.exact import minimise
-from minreduct.solving.preference import preferred
-from minreduct.solving.separation import coordinates, separations
+from minreduct.prediction.preference import preferred
+from minreduct.prediction.separation import coordinates, separations
 from minreduct.study.export import as_markdown
 from minreduct.study.folds import TITLES, Fold, splits
 from minreduct.study.recipe import Recipe

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 
 from minreduct.cover.absorption import absorb, check_size
-from minreduct.cover.cuts import unmet
+from minreduct.cover.constraints import unmet
 from minreduct.cover.oracle import Listed
 from minreduct.errors import MinreductError
-from minreduct.exchange.hgr import hgr_lines, parse_hgr
+from minreduct.io.files import load
+from minreduct.io.hgr import hgr_lines, parse_hgr
 from minreduct.report import Report, collection_report
-from minreduct.solving.result import Reduct
-from minreduct.solving.solvable import Solvable
-from minreduct.solving.terms import Names, Terms
+from minreduct.results.reduct import Reduct
+from minreduct.solvable import Solvable
 from minreduct.support.bits import Mask, Words, core_of, in_order, pack, unpack, word_count
 from minreduct.support.display import Headline, Page, first_rows, joined
 from minreduct.support.names import Name, as_tuple, counted, listing
 from minreduct.support.runtime import Run, lazy
 from minreduct.table import check_not_source
-from minreduct.table.files import load
+from minreduct.terms import Names, Terms
 
 
 class Collection(Solvable):
@@ -133,7 +133,7 @@ class Collection(Solvable):
             places = (np.flatnonzero(unpack(words, width)).tolist() for words in self.words)
             lines = hgr_lines(places, len(self), self.attributes)
         elif suffix in (".lp", ".mps"):
-            from minreduct.exchange.programs import program_lines
+            from minreduct.io.lp_mps import program_lines
 
             lines = program_lines(self.words, self.terms, suffix)
         else:

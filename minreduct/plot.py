@@ -14,8 +14,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
-from minreduct.solving.result import Moment, Reduct
-from minreduct.solving.solvable import Solvable
+from minreduct.results.reduct import Moment, Reduct
+from minreduct.solvable import Solvable
 from minreduct.support.bits import unpack
 from minreduct.support.display import shown
 from minreduct.support.names import counted, one_of

@@ -7,25 +7,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.analysis.approximations import Approximations, approximate
-from minreduct.analysis.core import Core, Growth, find_core
-from minreduct.analysis.formulation import Formulation, Request
-from minreduct.analysis.reasons import RowPair, discernibility_matrix, inseparable, reason, witness
 from minreduct.collection import Collection
-from minreduct.cover.listing import NO_COLLECTION, minimal_sets
+from minreduct.cover.minimal_sets import NO_COLLECTION, minimal_sets
 from minreduct.cover.oracle import Oracle
+from minreduct.discernibility.approximations import Approximations, approximate
+from minreduct.discernibility.core import Core, Growth, find_core
+from minreduct.discernibility.witnesses import (
+    RowPair,
+    discernibility_matrix,
+    inseparable,
+    reason,
+    witness,
+)
 from minreduct.errors import MinreductError
+from minreduct.formulation import Formulation, Request
+from minreduct.io.files import read_table
 from minreduct.models import Model, named_model
 from minreduct.report import Report, table_report
-from minreduct.report.facts import model_line
+from minreduct.report.overview import model_line
+from minreduct.results.reduct import Reduct
 from minreduct.rules import Rules
-from minreduct.solving.result import Reduct
-from minreduct.solving.solvable import Solvable
-from minreduct.solving.terms import Names, Terms
+from minreduct.solvable import Solvable
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import Name, as_tuple
 from minreduct.support.runtime import Run
-from minreduct.table import Table, read_table
+from minreduct.table import Table
+from minreduct.terms import Names, Terms
 
 
 class Problem(Solvable):

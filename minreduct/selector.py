@@ -12,10 +12,10 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from minreduct.errors import MinreductError
 from minreduct.models import Model, named_model
 from minreduct.problem import Problem
-from minreduct.solving.terms import Names
 from minreduct.study.recipe import with_setting
 from minreduct.support.bits import Mask
 from minreduct.table import Table
+from minreduct.terms import Names
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from instances.planted import planted_table
-from minreduct.table import read_table
+from minreduct.io.files import read_table
 
 FOLDER = Path(__file__).parents[1] / "instances"
 LISTED = re.findall(r"`(\S+\.csv)` \| ([\d,]+) \| (\d+)", (FOLDER / "README.md").read_text("utf-8"))

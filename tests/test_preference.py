@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import minreduct as mr
-from minreduct.solving.separation import separations
+from minreduct.prediction.separation import separations
 
 INSTANCES = Path(__file__).parents[1] / "instances"
 

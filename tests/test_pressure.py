@@ -16,7 +16,9 @@ import pytest
 
 import minreduct as mr
 from minreduct.cli import main
-from minreduct.cover import absorption, cbc, cluster
+from minreduct.cover import absorption
+from minreduct.cover.branch_and_bound import cluster
+from minreduct.cover.ilp import cbc
 from tests.cover.test_collections import SOLVERS, ring
 from tests.test_problem import INSTANCES
 
@@ -108,7 +110,7 @@ def test_a_missing_or_crashing_cbc_is_a_clear_error(program, monkeypatch):
 
 
 def test_a_missing_or_tools_is_a_clear_error_and_auto_goes_on(monkeypatch):
-    monkeypatch.delitem(sys.modules, "minreduct.cover.cpsat", raising=False)
+    monkeypatch.delitem(sys.modules, "minreduct.cover.ilp.cpsat", raising=False)
     monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
     with pytest.raises(mr.MinreductError, match="The cpsat solver failed"):
         mr.Collection(ring(82)).solve(solver="cpsat")

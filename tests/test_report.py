@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import minreduct as mr
-from minreduct.analysis.reasons import blockers
+from minreduct.discernibility.witnesses import blockers
 from tests.cases import CRITERIA, MODELS, problem_of, random_case, seeds
 
 

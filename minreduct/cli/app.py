@@ -5,20 +5,20 @@ from typing import Annotated
 
 import typer
 
-from minreduct.cli import classifying, listing, solving, studies
+from minreduct.cli.commands import answers, classes, lists, studies
+from minreduct.cli.options.signatures import expanded
 from minreduct.cli.output import note, terminal
-from minreduct.cli.signatures import expanded
 from minreduct.errors import MinreductError
 
 COMMANDS: list[Callable[..., None]] = [
-    solving.solve,
-    listing.reducts,
-    listing.sets,
-    listing.core,
-    solving.check,
-    classifying.rules,
-    classifying.approximations,
-    classifying.inseparable,
+    answers.solve,
+    lists.reducts,
+    lists.sets,
+    lists.core,
+    answers.check,
+    classes.rules,
+    classes.approximations,
+    classes.inseparable,
     studies.compare,
     studies.sweep,
 ]

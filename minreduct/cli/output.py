@@ -17,7 +17,7 @@ import typer
 
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
-from minreduct.solving.solvable import Solvable
+from minreduct.solvable import Solvable
 from minreduct.support.display import WIDTH, Page, shown
 from minreduct.table import check_not_source
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from minreduct.cover.constraints import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
 from minreduct.cover.cover import Cover
-from minreduct.cover.cuts import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
 from minreduct.cover.heuristics import pruned
 from minreduct.support.bits import Mask, core_of
 from minreduct.support.runtime import checkpoint

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from minreduct.cover.cuts import Cuts, within
+from minreduct.cover.constraints import Cuts, within
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask

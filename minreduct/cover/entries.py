@@ -20,7 +20,7 @@ from numba.extending import overload
 from minreduct.compiled.kernels import OPTIONS
 from minreduct.compiled.vectors import load
 from minreduct.compiled.words import ONE, ZERO, bit
-from minreduct.cover.cuts import NEED, Cuts, is_weighted
+from minreduct.cover.constraints import NEED, Cuts, is_weighted
 from minreduct.support.bits import Array
 
 Accessor = Callable[..., Any]

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from minreduct.cover.bounds import Bounds
+from minreduct.cover.branch_and_bound.cluster import on_cluster
+from minreduct.cover.branch_and_bound.native import on_threads, solve_native
 from minreduct.cover.by_cost import solve_by_cost
-from minreduct.cover.cluster import on_cluster
+from minreduct.cover.constraints import members, unmet
 from minreduct.cover.cover import Cover
-from minreduct.cover.cuts import members, unmet
-from minreduct.cover.listing import sets_if_few
-from minreduct.cover.native import on_threads, solve_native
+from minreduct.cover.ilp.program import BackendError, solve_by_programs
+from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.oracle import Listed
 from minreduct.cover.presolve import presolve
-from minreduct.cover.program import BackendError, solve_by_programs
 from minreduct.support.bits import Words, sizes, union
 
 SOLVERS = ("auto", "native", "cbc", "cpsat")
@@ -85,7 +85,7 @@ def _run(bounds: Bounds, solver: str, executor: Any) -> None:
 
 def _backend(name: str) -> Any:
     try:
-        return importlib.import_module(f"minreduct.cover.{name}").solve
+        return importlib.import_module(f"minreduct.cover.ilp.{name}").solve
     except ImportError as error:
         raise BackendError(name, error) from error
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from minreduct.cover.constraints import Cuts, unmet
 from minreduct.cover.cover import Cover
-from minreduct.cover.cuts import Cuts, unmet
-from minreduct.cover.listing import minimal_sets
+from minreduct.cover.minimal_sets import minimal_sets
 from minreduct.cover.oracle import Listed
 from minreduct.support.bits import Mask, mask_of, toggled
 from minreduct.support.runtime import checkpoint

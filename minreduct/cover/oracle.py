@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from minreduct.cover.cuts import CUTS_PER_ANSWER, Cuts, unmet
+from minreduct.cover.constraints import CUTS_PER_ANSWER, Cuts, unmet
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
 
 Measure = Callable[[Indices], Array]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from minreduct.cover.absorption import absorb
-from minreduct.cover.cuts import unmet
+from minreduct.cover.constraints import unmet
 from minreduct.support.bits import Array, Indices, Mask, Words, core_of, pack, union, unpack
 from minreduct.support.runtime import checkpoint
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from minreduct.models.model import Model
+from minreduct.relations.indiscernibility import Partition
 from minreduct.relations.objects import Objects
-from minreduct.relations.partition import Partition
 from minreduct.relations.relation import Relation
 from minreduct.table import Table
 

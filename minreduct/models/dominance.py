@@ -8,10 +8,10 @@ import numpy as np
 
 from minreduct.errors import MinreductError
 from minreduct.models.model import Model, column_names
-from minreduct.relations.boxes import Boxes
-from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
+from minreduct.relations.spatial.boxes import Axis, Geometry
+from minreduct.relations.tolerance import Boxes
 from minreduct.support.bits import Indices
 from minreduct.support.names import Name, as_tuple, listing
 from minreduct.table import MISSING, Column, Kind, Table

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from minreduct.models.model import Model
-from minreduct.relations.boxes import Boxes
-from minreduct.relations.geometry import Axis, Geometry
+from minreduct.relations.indiscernibility import Partition
 from minreduct.relations.objects import Objects
-from minreduct.relations.partition import Partition
 from minreduct.relations.relation import Relation
+from minreduct.relations.spatial.boxes import Axis, Geometry
+from minreduct.relations.tolerance import Boxes
 from minreduct.table import Table
 
 

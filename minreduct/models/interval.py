@@ -7,10 +7,10 @@ import numpy as np
 
 from minreduct.errors import MinreductError
 from minreduct.models.model import TOLERANCE, Model, near_zero
-from minreduct.relations.boxes import Boxes
-from minreduct.relations.geometry import Axis, Geometry
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
+from minreduct.relations.spatial.boxes import Axis, Geometry
+from minreduct.relations.tolerance import Boxes
 from minreduct.table import Column, Kind, Table
 
 

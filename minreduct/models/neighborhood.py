@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
+from minreduct.models.kmeans import Clusters
 from minreduct.models.model import TOLERANCE, Model, column_names, near_zero
-from minreduct.models.pseudo_labels import Clusters
 from minreduct.models.radius import automatic_radius
-from minreduct.relations.boxes import Boxes
-from minreduct.relations.geometry import WIDEST, Axis, Geometry
 from minreduct.relations.objects import Objects
-from minreduct.relations.refined import Refined
+from minreduct.relations.pseudo_label import Refined
 from minreduct.relations.relation import Relation
+from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
+from minreduct.relations.tolerance import Boxes
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.names import Name, as_tuple, one_of
 from minreduct.table import Column, Kind, Table

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.relations.box_tree import build_tree
-from minreduct.relations.criteria import Decisions
-from minreduct.relations.geometry import WIDEST, Axis, Geometry
+from minreduct.relations.decisions import Decisions
 from minreduct.relations.objects import Objects
-from minreduct.relations.probe import Probe
 from minreduct.relations.relation import NOBODY
+from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
+from minreduct.relations.spatial.query import Probe
+from minreduct.relations.spatial.tree import build_tree
 from minreduct.table import Table
 
 SMALLEST, LARGEST = 0.01, 0.15

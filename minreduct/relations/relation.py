@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from minreduct.cover.oracle import Measure
-from minreduct.relations.duty import Duty
-from minreduct.relations.geometry import Geometry
 from minreduct.relations.objects import Objects
+from minreduct.relations.required_pairs import Duty
+from minreduct.relations.spatial.boxes import Geometry
 from minreduct.support.bits import Array, Indices, Mask, Words
 
 Pairs = tuple[Indices, Indices]

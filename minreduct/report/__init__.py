@@ -1,5 +1,5 @@
 """An answer, with what its reader should know."""
 
-from minreduct.report.pages import Report, collection_report, table_report
+from minreduct.report.answer import Report, collection_report, table_report
 
 __all__ = ["Report", "collection_report", "table_report"]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from minreduct.analysis.formulation import SMALL_REGION, Formulation
-from minreduct.analysis.reasons import blockers
+from minreduct.discernibility.witnesses import blockers
+from minreduct.formulation import SMALL_REGION, Formulation
 from minreduct.models import Classical, Dominance, Incomplete
-from minreduct.relations.duty import Duty
-from minreduct.solving.result import Reduct
+from minreduct.relations.required_pairs import Duty
+from minreduct.results.reduct import Reduct
 from minreduct.support.names import counted, listing, positions
 from minreduct.table import Kind, Table
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.analysis.formulation import Formulation
 from minreduct.errors import MinreductError
+from minreduct.formulation import Formulation
 from minreduct.rules.induction import induce
 from minreduct.rules.rule import Condition, Rule
 from minreduct.rules.scales import AT_LEAST, AT_MOST, EQUAL, Bound, RowFinder, scales_of

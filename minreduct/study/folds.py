@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 
 from minreduct.errors import MinreductError
 from minreduct.models.model import column_names
-from minreduct.solving.separation import coordinates
+from minreduct.prediction.separation import coordinates
 from minreduct.study.recipe import Recipe
 from minreduct.support.bits import Array, Indices
 from minreduct.support.names import Name

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from minreduct.errors import MinreductError
+from minreduct.io.files import read_table
 from minreduct.models import Interval, Model, Neighborhood, named_model
 from minreduct.problem import Problem
 from minreduct.support.bits import Indices
 from minreduct.support.names import one_of
 from minreduct.support.runtime import Run
-from minreduct.table import DEFAULT_DECISION, Table, read_table
+from minreduct.table import DEFAULT_DECISION, Table
 
 Prepare = Callable[[Table], Table]
 """Such as `lambda table: table.fill().bin(4)`."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
-from minreduct.cover.cluster import check_executor
+from minreduct.cover.branch_and_bound.cluster import check_executor
 from minreduct.errors import MinreductError
 from minreduct.support.runtime import Run, checkpoint, spread
 

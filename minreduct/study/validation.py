@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.solving.result import Reduct
+from minreduct.results.reduct import Reduct
 from minreduct.study.folds import CLASSIFIERS, TITLES, Fold, splits
-from minreduct.study.pages import span
 from minreduct.study.recipe import Recipe, search_options
+from minreduct.study.summaries import span
 from minreduct.study.tasks import Failure, Progress, run_all
 from minreduct.support.bits import Indices
 from minreduct.support.display import Block, Grid, Headline, Page, first_rows, joined

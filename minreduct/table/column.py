@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from minreduct.support.names import Name
-from minreduct.table import cells
+from minreduct.table.parsing import cells
 
 MISSING = -1
 

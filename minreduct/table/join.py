@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.errors import MinreductError
-from minreduct.table.cells import EXACT_FLOATS
 from minreduct.table.column import Column, Kind, objects, renumbered
-from minreduct.table.numeric import code_intervals, code_numbers, exact_array
+from minreduct.table.parsing.cells import EXACT_FLOATS
+from minreduct.table.parsing.numeric import code_intervals, code_numbers, exact_array
 
 
 def joined(old: Column, new: Column) -> Column:

@@ -13,16 +13,16 @@ from numpy.typing import ArrayLike
 
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name, counted, listing, one_of, positions
-from minreduct.table.build import DEFAULT_DECISION, Names, build, read_target
-from minreduct.table.cells import GAP_MARKS
 from minreduct.table.column import MISSING, Column
-from minreduct.table.frames import from_memory
 from minreduct.table.join import joined
-from minreduct.table.prepare import Bin, Fill, Step, Widen, is_measure
-from minreduct.table.raw import Raw, check_size
-from minreduct.table.remarks import remarks
-from minreduct.table.twins import Twins
-from minreduct.table.write import check_not_source, write_columns
+from minreduct.table.parsing.build import DEFAULT_DECISION, Names, build, read_target
+from minreduct.table.parsing.cells import GAP_MARKS
+from minreduct.table.parsing.frames import from_memory
+from minreduct.table.parsing.raw import Raw, check_size
+from minreduct.table.parsing.remarks import remarks
+from minreduct.table.parsing.twins import Twins
+from minreduct.table.preparation import Bin, Fill, Step, Widen, is_measure
+from minreduct.table.writing import check_not_source, write_columns
 
 
 class Table:

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from minreduct.table import read_table
+from minreduct.io.files import read_table
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import lzma
 import pytest
 
 from minreduct.errors import LimitError, MinreductError
-from minreduct.table import files, read_table
+from minreduct.io import files
+from minreduct.io.files import read_table
 
 PLAIN = "dose,größe,class\n0.5,very tall,a\n1200.5,short,b\n?,short,a\n"
 CELLS = {

@@ -8,7 +8,8 @@ import pytest
 from sklearn.preprocessing import KBinsDiscretizer
 
 from minreduct.errors import MinreductError
-from minreduct.table import Kind, Table, read_table, spreadsheet_safe
+from minreduct.io.files import read_table
+from minreduct.table import Kind, Table, spreadsheet_safe
 
 FRAME = pd.DataFrame(
     {

@@ -1,0 +1,177 @@
+"""The commands that study methods and settings. Each imports its heavy parts when it runs."""
+
+import runpy
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+import typer
+
+from minreduct.cli.options.shared import File, Options, Prefer, Scheduler, Slack, Solver, cluster
+from minreduct.cli.options.values import Texts, number, panel, split
+from minreduct.cli.output import check_outputs, note, show, show_json, working
+from minreduct.comparison import Methods, named_methods
+from minreduct.cover.heuristics import HEURISTICS
+from minreduct.errors import MinreductError
+from minreduct.results.reduct import Interrupted
+from minreduct.solvable import Solvable
+from minreduct.study import summaries
+from minreduct.study.export import export, form_of
+
+_study, _saving = map(panel, ("Study", "Saving"))
+_MOST_VALUES = 1000
+
+
+@dataclass(frozen=True)
+class Saving:
+    output: Annotated[
+        Path | None, _saving("FILE", "Save the table as .md or .tex, or every figure as .csv.")
+    ] = None
+    plot: Annotated[Path | None, _saving("FILE", "Draw it: .png, .svg or .pdf.")] = None
+
+    def check(self, sources: list[Any]) -> None:
+        if self.output:
+            form_of(self.output)
+        check_outputs(self.output, self.plot, sources)
+
+    def save(self, frame: pd.DataFrame, picture: str) -> None:
+        if self.output:
+            for_reading = "table" in frame and self.output.suffix.lower() != ".csv"
+            export(summaries.lengths(frame) if for_reading else frame, self.output)
+        if self.plot and frame["size"].notna().any():
+            plots = import_module("minreduct.plot")
+            plots.save(getattr(plots, picture)(frame), self.plot)
+        if frame.attrs.get("interrupted"):
+            raise typer.Exit(130)
+
+
+def compare(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Tables, .hgr files, or folders of tables."),
+    ],
+    options: Options,
+    saving: Saving,
+    heuristic: Annotated[
+        Texts,
+        _study("FILE.py:NAME", "Also judge your function of a problem; MODULE:NAME will do."),
+    ] = None,
+    methods: Annotated[
+        Texts, _study("NAMES", f"Only these of {', '.join(HEURISTICS)}; '' for none.")
+    ] = None,
+    solver: Solver = "auto",
+    scheduler: Scheduler = None,
+) -> None:
+    """Put the heuristics beside the proved minimum, on one table or many.
+
+    With many, the time limit is for each table.
+    """
+    from minreduct.study import many_tables
+    from minreduct.study.sources import named_sources
+
+    built_in = split(methods) if methods else list(HEURISTICS)
+    judged = named_methods([*built_in, *map(_function, heuristic or ())])
+    sources = named_sources(files)
+    saving.check(list(sources.values()))
+    with cluster(scheduler) as executor:
+        if len(files) == 1 and not Path(files[0]).is_dir():
+            with options.running(), working("Comparing"):
+                problem = options.problem(files[0])
+                frame = _as_far_as_it_gets(problem, judged, solver=solver, executor=executor)
+            page = partial(summaries.comparison, problem, frame)
+        else:
+            frame = many_tables.compare(
+                sources, judged, load=lambda path: options.problem(str(path)), solver=solver,
+                time_limit=options.time_limit, n_jobs=options.jobs, executor=executor,
+            )  # fmt: skip
+            page = partial(summaries.comparisons, frame, many_tables.summarize(frame))
+    show_json(summaries.records(frame)) if options.json else show(page())
+    saving.save(frame, "lengths")
+    if "table" in frame and frame["columns"].isna().all():
+        raise MinreductError("Not one of the tables could be compared. The notes say why.")
+
+
+def sweep(
+    file: File,
+    options: Options,
+    saving: Saving,
+    over: Annotated[
+        str, _study("NAME", "What to vary: radius, alpha, quality, or rows (the share trained on).")
+    ] = "radius",
+    values: Annotated[
+        Texts, _study("NUMBERS", "A list, 0.1,0.2, or FIRST:LAST:COUNT. Else a usual range.")
+    ] = None,
+    folds: Annotated[int, _study("N", "Stratified folds.")] = 5,
+    seed: Annotated[int, _study("N", "Seeds the folds.")] = 0,
+    method: Annotated[str, _study("NAME", f"exact, {', '.join(HEURISTICS)}.")] = "exact",
+    prefer: Prefer = None,
+    slack: Slack = 0,
+    solver: Solver = "auto",
+    scheduler: Scheduler = None,
+) -> None:
+    """Cross-validate the reduct while one parameter varies.
+
+    The time limit is for each search.
+    """
+    from minreduct.study.sweep import sweep
+
+    saving.check([file])
+    table = options.read(file)
+    for line in table.notes:
+        note(line)
+    if over in ("radius", "alpha", "quality") and getattr(options.modelling, over) is not None:
+        raise MinreductError(f"The sweep sets --{over} itself. Give --values, or another --over.")
+    with cluster(scheduler) as executor:
+        frame = sweep(
+            table, over, list(_numbers(values)) if values else None, folds=folds, seed=seed,
+            time_limit=options.time_limit, n_jobs=options.jobs, executor=executor, method=method,
+            solver=solver, prefer=prefer, slack=slack, prepare=options.prepare,
+            **options.keywords(table),
+        )  # fmt: skip
+    show_json(summaries.records(frame)) if options.json else show(summaries.sweep(frame))
+    saving.save(frame, "sweep")
+
+
+def _as_far_as_it_gets(problem: Solvable, methods: Methods, **exact: Any) -> pd.DataFrame:
+    try:
+        return problem.compare(methods, time_limit=None, **exact)
+    except Interrupted as stop:
+        if stop.comparison is None:
+            raise
+        note("Interrupted. The exact answer is the best so far.")
+        stop.comparison.attrs["interrupted"] = True
+        return stop.comparison
+
+
+def _numbers(values: Texts) -> Iterator[float]:
+    for item in split(values):
+        parts = [number(part, "Each of --values") for part in item.split(":")]
+        if len(parts) == 1:
+            yield parts[0]
+        elif len(parts) == 3 and parts[2] in range(2, _MOST_VALUES + 1):
+            yield from np.linspace(parts[0], parts[1], int(parts[2])).round(12).tolist()
+        else:
+            raise MinreductError(
+                f"A range is FIRST:LAST:COUNT, with a count from 2 to {_MOST_VALUES}, not {item!r}."
+            )
+
+
+def _function(spec: str) -> Callable[[Any], Any]:
+    home, _, name = spec.rpartition(":")
+    if not home:
+        raise MinreductError(f"Write --heuristic as FILE.py:NAME or MODULE:NAME, not {spec!r}.")
+    # Its imports are found as they would be by `python FILE.py` or `python -m MODULE`.
+    sys.path.append(str(Path(home).resolve().parent if home.endswith(".py") else Path.cwd()))
+    try:
+        names = runpy.run_path(home) if home.endswith(".py") else vars(import_module(home))
+    except Exception as error:
+        raise MinreductError(f"Can't load {home}: {type(error).__name__}: {error}") from error
+    if not callable(names.get(name)):
+        raise MinreductError(f"{home} has no function {name!r}.")
+    return names[name]

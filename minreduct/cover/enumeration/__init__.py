@@ -1,0 +1,1 @@
+"""Every reduct, or every cheapest one."""

@@ -1,0 +1,1 @@
+"""Covers as 0-1 programs, for CBC and CP-SAT."""

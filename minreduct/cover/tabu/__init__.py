@@ -1,0 +1,1 @@
+"""The local search, which shortens a reduct and proves nothing."""

@@ -1,0 +1,1 @@
+"""A decision table under a model: its oracles, core, approximations and witnesses."""

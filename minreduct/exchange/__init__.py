@@ -1,1 +1,0 @@
-"""Collections in the formats that other solvers read."""

@@ -1,0 +1,1 @@
+"""Files: tables in many formats, and collections as other solvers read them."""

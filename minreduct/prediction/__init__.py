@@ -1,0 +1,1 @@
+"""How well attributes predict the classes of new rows."""

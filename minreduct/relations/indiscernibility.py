@@ -1,0 +1,188 @@
+"""The equivalence relation: attributes split the objects into blocks, found by hashing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import popcount
+from minreduct.cover.constraints import CUTS_PER_ANSWER
+from minreduct.cover.oracle import Measure
+from minreduct.relations.objects import Objects, first_alike
+from minreduct.relations.relation import NOBODY, Pairs, Relation
+from minreduct.relations.required_pairs import Duty
+from minreduct.relations.spatial.boxes import Axis, Geometry
+from minreduct.support.bits import Array, Indices, Mask, Words, nonempty
+from minreduct.support.runtime import checkpoint, lazy, spread
+
+_FIRST_LOOK = 1024
+_PAIRS_TO_CHOOSE_FROM = 4096
+_CELLS_PER_SLICE = 1 << 20
+
+
+class Partition(Relation):
+    def __init__(self, objects: Objects) -> None:
+        self.objects = objects
+        self.effort = 100_000 + 3 * objects.packed.size
+        self._top_bits = np.zeros(len(objects.packed), np.uint64)
+        np.add.at(self._top_bits, objects.word, objects.field & ~(objects.field >> np.uint64(1)))
+
+    @lazy
+    def geometry(self) -> Geometry:
+        axes = [
+            [Axis.labels(len(column.levels))._replace(missing=(-1, -1))]
+            for column in self.objects.columns
+        ]
+        return Geometry.of(self.objects, axes)
+
+    def gaps(self, xs: Indices, ys: Indices) -> Array:
+        objects = self.objects
+        gaps = np.empty((len(xs), len(objects.word)), np.bool_)
+        xs, ys = np.ascontiguousarray([xs, ys], np.intp)
+        _gaps(objects.packed, objects.word, objects.field, xs, ys, gaps)
+        return gaps
+
+    def reach(self, chosen: Mask, marks: Words) -> Words:
+        return marks if chosen.all() else pooled(marks, self._blocks(chosen))
+
+    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
+        packed, fields = self.objects.packed, self.objects.fields(chosen)
+        xs = np.empty(_PAIRS_TO_CHOOSE_FROM, np.intp)
+        differences = np.empty(_PAIRS_TO_CHOOSE_FROM, np.uint16)
+        # A poor candidate shows it in the first rows, so look further only when it does not.
+        rows = _FIRST_LOOK * (1 if enough < CUTS_PER_ANSWER else 8)
+        while True:
+            first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
+            count = _clashes(packed, self._top_bits, first, duty.labels, xs, differences)
+            if count >= enough or len(first) == len(self.objects):
+                break
+            rows *= 8
+        xs = xs[np.argsort(differences[:count], kind="stable")[:CUTS_PER_ANSWER]]
+        return xs, first[xs].astype(np.intp)
+
+    def partners(self, chosen: Mask, duty: Duty) -> Pairs:
+        first = self._blocks(chosen)
+        odd = duty.labels != duty.labels[first]
+        an_odd_one = np.full(len(first), NOBODY)
+        an_odd_one[first[odd]] = np.flatnonzero(odd)
+        ys = np.where(odd, first, an_odd_one[first])
+        return np.where(ys == NOBODY, NOBODY, np.arange(len(ys))), ys
+
+    def gains(self, chosen: Mask, duty: Duty, weights: Indices) -> Sequence[Measure]:
+        """Xu, Liu, Yang and Song (2006): settled blocks are dropped, and the rest are counted."""
+        objects, (live, blocks) = self.objects, self._unsettled(chosen, duty)
+        order = np.argsort(blocks.astype(np.int64) << 32 | duty.labels[live])
+        live, blocks = live[order], blocks[order]
+        labels, weights = duty.labels[live], weights[live]
+        packed = objects.packed.take(live, axis=1)
+        # An empty field at the end measures the candidate as it is.
+        attributes = np.append(np.flatnonzero(~chosen), 0)
+        word, shift, field = (
+            layout[attributes] for layout in (objects.word, objects.shift, objects.field)
+        )
+        field[-1] = 0
+        left = np.empty((len(attributes), 2), np.int64)
+        values = int((field >> shift).max()) + 1
+
+        def count(part: slice) -> None:
+            tallies = np.empty((values, 5), np.int32)
+            layout = word[part], shift[part], field[part]
+            _left_after(packed, *layout, blocks, labels, weights, tallies, left[part])
+
+        step = 1 + _CELLS_PER_SLICE // (len(live) + 1)
+        spread(count, [slice(start, start + step) for start in range(0, len(left), step)])
+        gains = np.zeros((2, len(chosen)), np.int64)
+        gains[:, attributes[:-1]] = (left[-1] - left[:-1]).T
+        return gains[0].take, gains[1].take
+
+    def granularity(self, attribute: int) -> int:
+        checkpoint()
+        return int(np.square(np.bincount(self.objects.columns[attribute].codes + 1)).sum())
+
+    def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
+        # A block with two labels and two values always has a pair that differs in both.
+        live, blocks = self._unsettled(chosen, duty)
+        words = self.objects.packed[self.objects.word[attribute]]
+        return bool(((words[live] ^ words[blocks]) & self.objects.field[attribute]).any())
+
+    def conflicts(self, duty: Duty) -> Indices:
+        everyone = np.arange(len(self.objects))
+        return self.objects.counts * duty.binds(everyone, everyone)
+
+    def _blocks(self, chosen: Mask) -> Array:
+        """Each object's block, named by its first object."""
+        return first_alike(self.objects.packed, self.objects.fields(chosen))
+
+    def _unsettled(self, chosen: Mask, duty: Duty) -> tuple[Indices, Array]:
+        """The objects in blocks with more than one label, and those blocks."""
+        first = self._blocks(chosen)
+        mixed = np.zeros(len(first), np.bool_)
+        mixed[first[duty.labels != duty.labels.take(first)]] = True
+        live = np.flatnonzero(mixed.take(first))
+        return live, first.take(live)
+
+
+def pooled(marks: Words, first: Array) -> Words:
+    """The OR of the marks in each one's group, where groups are named by their first member."""
+    totals = marks.take(first, axis=0)
+    news = np.flatnonzero(nonempty(marks ^ totals))
+    if len(news) == 0:
+        return totals
+    np.bitwise_or.at(totals, first[news], marks[news])
+    return totals.take(first, axis=0)
+
+
+@kernel
+def _gaps(packed: Array, word: Array, field: Array, xs: Array, ys: Array, gaps: Array) -> None:
+    for pair in range(len(xs)):
+        x, y = np.uint64(xs[pair]), np.uint64(ys[pair])
+        for attribute in range(len(word)):
+            cells = packed[np.uint64(word[attribute])]
+            gaps[pair, attribute] = (cells[x] ^ cells[y]) & field[attribute] != 0
+
+
+@kernel
+def _clashes(
+    packed: Array, top_bits: Array, first: Array, labels: Array, xs: Array, differences: Array
+) -> int:
+    """Objects labelled unlike the first of their block, and in how many attributes they differ."""
+    count = 0
+    for x in range(len(first)):
+        xs[count] = x
+        count += labels[x] != labels[np.uint64(first[x])]
+        if count == len(xs):
+            break
+    for place in range(count):
+        x, total = xs[place], 0
+        for word in range(len(top_bits)):
+            # Adding a field's lower bits to all ones carries into its top bit unless they are 0.
+            changed, lower = packed[word, x] ^ packed[word, first[x]], ~top_bits[word]
+            total += popcount((((changed & lower) + lower) | changed) & top_bits[word])
+        differences[place] = min(total, 0xFFFF)
+    return count
+
+
+@kernel
+def _left_after(
+    packed: Array, word: Array, shift: Array, field: Array, blocks: Array, labels: Array,
+    weights: Array, tallies: Array, left: Array,
+) -> None:  # fmt: skip
+    """The weight left unsettled and the pairs left together, were each field to split the blocks.
+
+    Objects come sorted by block, then by label.
+    """
+    for place in range(len(word)):
+        words, unsettled, pairs = packed[word[place]], 0, 0
+        for value in range(np.int64(field[place] >> shift[place]) + 1):
+            tallies[value, 0] = -1
+        for row in range(len(blocks)):
+            tally = tallies[(words[row] & field[place]) >> shift[place]]
+            same_block = tally[0] == blocks[row]
+            seen = tally[2] * same_block
+            alike = tally[3] * (same_block & (tally[1] == labels[row]))
+            uncounted = tally[4] * same_block + weights[row]
+            pairs += seen - alike
+            unsettled += uncounted * (seen > alike)
+            tally[0], tally[1] = blocks[row], labels[row]
+            tally[2], tally[3], tally[4] = seen + 1, alike + 1, uncounted * (seen == alike)
+        left[place, 0], left[place, 1] = unsettled, pairs

@@ -1,0 +1,141 @@
+"""Neighborhoods narrowed by pseudo-labels or by co-occurrence. They are not monotone."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.words import ONE, bit, lowest, popcount
+from minreduct.cover.constraints import Cuts
+from minreduct.cover.oracle import Measure, Oracle
+from minreduct.errors import LimitError
+from minreduct.relations.decisions import Decisions, Outlook, contradictions
+from minreduct.relations.tolerance import Boxes
+from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
+from minreduct.support.runtime import checkpoint, spread
+
+MOST_COOCCURRING_ROWS = 20_000
+"""Co-occurrence compares whole neighborhoods, so it holds a bit for every pair."""
+
+
+class Refined(Boxes):
+    """Only `reach` is narrowed. The rest describes the plain neighborhoods, to break ties.
+
+    `labels` gives each object's pseudo-label under some attributes. `cooccurrence` is the largest
+    Jaccard distance allowed between two neighbours' neighborhoods, or True for its mean.
+    """
+
+    def __init__(
+        self, plain: Boxes, labels: Callable[[Mask], Indices] | None, cooccurrence: bool | float
+    ) -> None:
+        super().__init__(plain.objects, plain.geometry, plain.summed)
+        self.labels, self.cooccurrence = labels, cooccurrence
+        if cooccurrence is not False and len(plain.objects) > MOST_COOCCURRING_ROWS:
+            raise LimitError(
+                f"Co-occurrence takes at most {MOST_COOCCURRING_ROWS:,} rows. "
+                "Use the plain neighborhood, or pseudo-labels."
+            )
+
+    def reach(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
+        if self.cooccurrence is False:
+            return self._reach_by_label(chosen, marks)
+        count = len(marks)
+        selves = np.repeat(pack(np.zeros((1, count), np.bool_)), count, axis=0)
+        everyone = np.arange(count)
+        selves[everyone, everyone >> 6] = ONE << (everyone & 63).astype(np.uint64)
+        near = self._reach_by_label(chosen, selves)
+        sizes, reach = np.bitwise_count(near).sum(axis=1, dtype=np.intp), marks.copy()
+        step = 1 + (1 << 28) // near.size
+
+        def sweep(most: float) -> float:
+            """Narrow to a distance. Returns the mean distance between distinct neighbours."""
+            totals = spread(
+                lambda x: _cooccur(near, sizes, x, min(x + step, count), most, marks, reach),
+                range(0, count, step),
+            )
+            return sum(totals) / max(int(sizes.sum()) - count, 1)
+
+        sweep((sweep(-1.0) if self.cooccurrence is True else self.cooccurrence) + 1e-9)
+        return reach
+
+    def _reach_by_label(self, chosen: Mask, marks: Words) -> Words:
+        if self.labels is None:
+            return super().reach(chosen, marks)
+        labels, reach = self.labels(chosen), marks.copy()
+        for label in np.unique(labels):
+            reach |= super().reach(chosen, marks, np.flatnonzero(labels == label))
+        return reach
+
+
+class Unsteady(Oracle):
+    """A candidate is sufficient when its positive region holds `target` of the counted rows."""
+
+    monotone = False
+
+    def __init__(self, relation: Refined, decisions: Decisions, counted: Mask, target: int) -> None:
+        self.relation, self.decisions, self.counted, self.target = (
+            relation,
+            decisions,
+            counted,
+            target,
+        )
+        self.width = len(relation.objects.columns)
+        self.effort = 10 * relation.effort
+
+    def region(self, chosen: Mask) -> Mask:
+        checkpoint()
+        return Outlook.of(self.decisions, self.relation, chosen).positive & self.counted
+
+    def sufficient(self, chosen: Mask) -> bool:
+        return bool(self.region(chosen).sum() >= self.target)
+
+    def missed(self, chosen: Mask) -> Cuts:
+        raise NotImplementedError("sufficiency that is not monotone has no cuts")
+
+    def gains(self, chosen: Mask) -> Sequence[Measure]:
+        now = self.region(chosen).sum()
+
+        def enlarged(attributes: Indices) -> Array:
+            return np.array([self.region(toggled(chosen, one)).sum() for one in attributes]) - now
+
+        def parted(attributes: Indices) -> Array:
+            duty, weights = contradictions(self.decisions, False), self.relation.objects.counts
+            return self.relation.gains(chosen, duty, weights)[1](attributes)
+
+        return enlarged, parted
+
+    def ranking(self) -> Indices:
+        return self.relation.ranking()
+
+    def helps(self, chosen: Mask, attribute: int) -> bool:
+        """Any attribute that varies can move the clusters and the neighborhoods."""
+        return len(self.relation.objects.columns[attribute].levels) > 1
+
+    def witness(self, chosen: Mask) -> tuple[int, int]:
+        """An object that all attributes settle and the candidate does not, and its opponent."""
+        x = int(np.argmax(self.region(np.ones_like(chosen)) & ~self.region(chosen)))
+        beacon = mask_of(x, len(self.counted))[:, None].astype(np.uint64)
+        classes = self.decisions.of_object
+        near = self.relation.reach(chosen, beacon)[:, 0] > 0
+        return x, int(np.argmax(near & (classes != classes[x])))
+
+
+@kernel
+def _cooccur(
+    near: Array, sizes: Array, start: int, end: int, most: float, marks: Array, reach: Array
+) -> float:
+    """Give each object the marks of neighbours within `most`; sum the distances to all of them."""
+    total = 0.0
+    for x in range(start, end):
+        for block in range(near.shape[1]):
+            others = near[x, block] & ~(bit(x) if block == x >> 6 else np.uint64(0))
+            while others:
+                y, shared = 64 * block + lowest(others), 0
+                others &= others - ONE
+                for word in range(near.shape[1]):
+                    shared += popcount(near[x, word] & near[y, word])
+                distance = 1 - shared / (sizes[x] + sizes[y] - shared)
+                total += distance
+                for word in range(marks.shape[1] if distance <= most else 0):
+                    reach[x, word] |= marks[y, word]
+    return total

@@ -1,0 +1,1 @@
+"""Objects as boxes in a tree, which finds neighbours without trying every pair."""

@@ -1,0 +1,203 @@
+"""The minimal collection, built from blocks of pairs with absorption as it goes."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, ZERO, bit
+from minreduct.cover.absorption import Antichain, check_size
+from minreduct.cover.constraints import merged
+from minreduct.relations.required_pairs import Duty
+from minreduct.relations.spatial.boxes import Geometry
+from minreduct.support.bits import Array, Indices, Words, core_of, sizes
+from minreduct.support.runtime import checkpoint, spread
+
+_BLOCK = 256
+_SIEVE = 24
+_FIRST_TASK, _LARGEST_TASK = 1 << 12, 1 << 21
+_TASKS = 8
+
+Check = Callable[[int], None]
+"""Is told how many sets stand so far, and may refuse to go on."""
+
+
+class _Rows(NamedTuple):
+    """The objects in the order of the scan, with bounds on each block of them."""
+
+    geometry: Geometry
+    marks: Words
+    forbidden: Words
+    core_axes: Indices
+    block_lo: Array
+    block_hi: Array
+
+
+def all_pair_sets(geometry: Geometry, duty: Duty, seeds: Words, check: Check) -> Words:
+    """The minimal sets of all required pairs. `seeds`, sets already known, save time."""
+    # Only pairs that the core leaves together matter. Sorted by it, most blocks can be skipped.
+    core = core_of(seeds, geometry.width)
+    axes = np.flatnonzero(core[geometry.owner])[:12]
+    order = np.lexsort([duty.marks[:, 0], *geometry.lo[axes[::-1]]])
+    lo, hi = geometry.lo.take(order, axis=1), geometry.hi.take(order, axis=1)
+    rows = _in_blocks(
+        geometry._replace(lo=lo, hi=hi), duty.marks[order], duty.forbidden[order], axes
+    )
+    # Taking rows from all over the table meets the small sets early.
+    xs = np.argsort((np.arange(len(order)) * 0.6180339887) % 1)
+    return _absorbing(rows, xs, geometry.symmetric, seeds, check)
+
+
+def pair_sets_of(geometry: Geometry, duty: Duty, seeds: Words, xs: Indices) -> Words:
+    """The minimal sets among the seeds and the required pairs that some objects are in."""
+    for rows in _both_ways(geometry, duty):
+        seeds = _absorbing(rows, xs, False, seeds, lambda count: check_size(count, geometry.width))
+    return seeds
+
+
+def lone_pair_sets(
+    geometry: Geometry, duty: Duty, known: Words, xs: Indices, allowed: Words
+) -> Words:
+    """The sets with at most one allowed member, beyond those known, of some objects' pairs."""
+    lone = [known[:0]]
+    for rows in _both_ways(geometry, duty):
+        for batch in _scan(rows, xs, False, known[:_SIEVE]):
+            sets = batch & allowed
+            lone.append(sets[sizes(sets) <= 1])
+    return np.concatenate(lone)
+
+
+def _both_ways(geometry: Geometry, duty: Duty) -> Iterator[_Rows]:
+    no_axes = geometry.owner[:0]
+    yield _in_blocks(geometry, duty.marks, duty.forbidden, no_axes)
+    if not geometry.symmetric:
+        yield _in_blocks(geometry.reversed(), duty.forbidden, duty.marks, no_axes)
+
+
+def _in_blocks(geometry: Geometry, marks: Words, forbidden: Words, axes: Indices) -> _Rows:
+    starts = np.arange(0, len(marks), _BLOCK)
+    lo = np.ascontiguousarray(np.minimum.reduceat(geometry.lo[axes], starts, axis=1).T)
+    hi = np.ascontiguousarray(np.maximum.reduceat(geometry.hi[axes], starts, axis=1).T)
+    return _Rows(geometry, np.ascontiguousarray(marks.T), forbidden, axes, lo, hi)
+
+
+def _absorbing(rows: _Rows, xs: Indices, one_way: bool, seeds: Words, check: Check) -> Words:
+    sets, antichain = _antichain(seeds, check)
+    pending: list[Words] = []
+
+    def unabsorbed(task: Indices) -> Words:
+        found = _scan(rows, task, one_way, sets[:_SIEVE])
+        return np.concatenate([batch[antichain.spares(batch)] for batch in found])
+
+    done, pairs = 0, _FIRST_TASK
+    while done < len(xs):
+        step = 1 + pairs // seeds.shape[1] // rows.marks.shape[1]
+        tasks = [xs[start : start + step] for start in range(done, len(xs), step)[:_TASKS]]
+        done += _TASKS * step
+        news = spread(unabsorbed, tasks)
+        pending += news
+        # Tasks grow while little gets through; merging waits until it is worth the work.
+        if sum(map(len, news)) < max(len(sets) // 4, 1 << 12):
+            pairs = min(2 * pairs, _LARGEST_TASK)
+        if sum(map(len, pending)) > (len(sets) // 2 if done < len(xs) and len(sets) > 999 else 0):
+            sets, antichain = _antichain(np.concatenate([sets, *pending]), check)
+            pending = []
+    return sets
+
+
+def _antichain(sets: Words, check: Check) -> tuple[Words, Antichain]:
+    sets, antichain = merged(sets), Antichain(sets.shape[1], len(sets))
+    kept = []
+    for part in np.split(sets, range(1 << 16, len(sets), 1 << 16)):
+        checkpoint()
+        kept.append(part[antichain.extend(part)])
+        check(antichain.count)
+    return np.concatenate(kept), antichain
+
+
+def _scan(rows: _Rows, xs: Indices, one_way: bool, sieve: Words) -> Iterator[Words]:
+    words = sieve.shape[1]
+    out = np.empty((rows.marks.shape[1] + (1 << 16) // words, words), np.uint64)
+    scratch = np.empty((words + 2, _BLOCK), np.uint64)
+    while len(xs):
+        checkpoint()
+        done, count = _pair_sets(rows, xs, one_way, sieve, scratch, out)
+        xs = xs[done:]
+        yield out[:count]
+
+
+@inline
+def _core_parts(rows: _Rows, x: int, block: int) -> bool:
+    geometry = rows.geometry
+    for place in range(len(rows.core_axes)):
+        axis = rows.core_axes[place]
+        if geometry.lo[axis, x] - geometry.down[axis] > rows.block_hi[block, place]:
+            return True
+        if geometry.hi[axis, x] + geometry.up[axis] < rows.block_lo[block, place]:
+            return True
+    return False
+
+
+@inline
+def _any(words: Array) -> bool:
+    total = ZERO
+    for place in range(len(words)):
+        total |= words[place]
+    return total != ZERO
+
+
+@kernel
+def _pair_sets(
+    rows: _Rows, xs: Array, one_way: bool, sieve: Array, scratch: Array, out: Array
+) -> tuple[int, int]:
+    """The sets of required pairs that contain none of the sieve's, until `out` could overflow.
+
+    Returns how many of `xs` were done and how many sets were written.
+    """
+    geometry, total, words, count = rows.geometry, rows.marks.shape[1], out.shape[1], 0
+    for done in range(len(xs)):
+        if count + total > len(out):
+            return done, count
+        x = xs[done]
+        for block in range(x // _BLOCK if one_way else 0, len(rows.block_lo)):
+            if _core_parts(rows, x, block):
+                continue
+            start, end = block * _BLOCK, min((block + 1) * _BLOCK, total)
+            alive, outside = scratch[words, : end - start], scratch[words + 1]
+            for y in range(len(alive)):
+                alive[y] = ZERO
+            for word in range(len(rows.marks)):
+                marks, forbidden = rows.marks[word, start:end], rows.forbidden[x, word]
+                for y in range(len(alive)):
+                    alive[y] |= marks[y] & forbidden
+            if not _any(alive):
+                continue
+            for word in range(words):
+                for y in range(len(alive)):
+                    scratch[word, y] = ZERO
+            for axis in range(len(geometry.owner)):
+                member, sets = bit(geometry.owner[axis]), scratch[geometry.owner[axis] >> 6]
+                x_lo = geometry.lo[axis, x] - geometry.down[axis]
+                x_hi = geometry.hi[axis, x] + geometry.up[axis]
+                lo, hi = geometry.lo[axis, start:end], geometry.hi[axis, start:end]
+                for y in range(len(alive)):
+                    sets[y] |= member if (x_lo > hi[y]) | (x_hi < lo[y]) else ZERO
+            for known in range(len(sieve)):
+                for word in range(words):
+                    sets, members = scratch[word], sieve[known, word]
+                    for y in range(len(alive)):
+                        outside[y] = (outside[y] if word else ZERO) | (members & ~sets[y])
+                for y in range(len(alive)):
+                    alive[y] &= ALL if outside[y] else ZERO
+                if not _any(alive):
+                    break
+            else:
+                for y in range(len(alive)):
+                    if alive[y]:
+                        members = ZERO
+                        for word in range(words):
+                            out[count, word] = scratch[word, y]
+                            members |= scratch[word, y]
+                        count += members != ZERO
+    return len(xs), count

@@ -1,0 +1,133 @@
+"""Putting a report together. What can't be had within the time limit is left out, and said."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from minreduct.formulation import Formulation
+from minreduct.report import cautions, overview
+from minreduct.results.reduct import Reduct
+from minreduct.solvable import Solvable
+from minreduct.support.display import Block, Grid, Headline, Page, joined
+from minreduct.support.names import Name, counted, listing
+from minreduct.support.runtime import OutOfTime
+
+_LONGEST_COLUMN = 40
+"""More attributes than this run on as a paragraph."""
+
+
+class Report(Page):
+    """`str` gives text, a notebook shows HTML, and `to_dict` gives the same as data."""
+
+    def __init__(self, blocks: list[Block], data: dict[str, Any]) -> None:
+        super().__init__(blocks)
+        self._data = data
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer's `to_dict()`, and the report's findings; None where time ran out."""
+        return dict(self._data)
+
+
+def table_report(problem: Solvable, setting: Formulation, best: Reduct, explain: bool) -> Report:
+    table, chosen = setting.table, problem.terms.mask(best)
+    lead, quality, reasons = [], None, None
+    rows = overview.opening(setting, best.why)
+    with suppress(OutOfTime):
+        lead += cautions.small_region(setting)
+        quality = setting.quality(chosen)
+        if table.target is not None:
+            rows.append(
+                ("Gamma", overview.gamma_line(setting.quality(setting.everything), quality))
+            )
+    core = _core(problem)
+    with suppress(OutOfTime):
+        reasons = list(overview.evidence(setting, chosen)) if explain else None
+        lead += cautions.blocking_rows(setting) if lead else []
+    remarks = [*cautions.nearly_unique(setting, best), *cautions.lone_classes(table)]
+    with suppress(OutOfTime):
+        remarks += cautions.no_key(setting)
+    if not best.size:
+        remarks.append(cautions.why_empty(setting))
+    if quality is None or (explain and reasons is None):
+        remarks.append(
+            f"There was no time left for {'gamma' if quality is None else 'the reasons'}."
+        )
+    blocks = [
+        *([Headline(lead[0]), *lead[1:], ""] if lead else []),
+        Grid([*rows, *_exclusions(problem)]),
+        *_answer(problem, best, core, remarks),
+        *_reasons(reasons or [], table.decision),
+    ]
+    data = _data(problem, best, core)
+    data.update(rows=len(table), quality=quality, notes=[*lead, *table.notes, *remarks])
+    if explain:
+        data["reasons"] = reasons
+    return Report(blocks, data)
+
+
+def collection_report(problem: Solvable, sets: int, best: Reduct) -> Report:
+    core = _core(problem)
+    size = f"{counted(sets, 'minimal set')} over {counted(len(problem.attributes), 'attribute')}"
+    remarks = [] if best.size else ["No attribute is needed, because there is no set to meet."]
+    blocks = [Grid([("Sets", size), *_exclusions(problem)]), *_answer(problem, best, core, remarks)]
+    return Report(blocks, _data(problem, best, core) | {"sets": sets, "notes": remarks})
+
+
+def _core(problem: Solvable) -> tuple[Name, ...] | None:
+    with suppress(OutOfTime):
+        return problem.core() if problem.oracle.monotone else None
+    return None
+
+
+def _data(problem: Solvable, best: Reduct, core: tuple[Name, ...] | None) -> dict[str, Any]:
+    kept = problem.terms.named(problem.terms.kept)
+    return best.to_dict() | {"core": None if core is None else list(core), "kept": list(kept)}
+
+
+def _exclusions(problem: Solvable) -> list[tuple[str, str]]:
+    excluded = problem.terms.named(~problem.terms.allowed)
+    return [("Excluded", listing(excluded))] if excluded else []
+
+
+def _answer(
+    problem: Solvable, best: Reduct, core: tuple[Name, ...] | None, remarks: list[str]
+) -> Iterator[Block]:
+    terms = problem.terms
+    how = "" if best.method == "exact" else f" ({best.method} heuristic)"
+    yield ""
+    yield Headline(f"{best.size:,} of {counted(len(terms.names), 'attribute')}: {best.status}{how}")
+    groups = {"core": set(core or ()), "kept": set(terms.named(terms.kept))}
+    prices = dict(zip(terms.names, terms.prices, strict=True))
+    rows = [
+        (
+            name,
+            *([f"cost {prices[name]:.15g}"] if terms.priced else []),
+            ", ".join(mark for mark, names in groups.items() if name in names),
+        )
+        for name in best
+    ]
+    if len(rows) > _LONGEST_COLUMN:
+        yield joined(f"{row[0]} ({row[-1]})" if row[-1] else row[0] for row in rows)
+    elif rows:
+        yield Grid(rows, indent=2)
+    legend = []
+    if core is None:
+        legend += ["The core is not marked, because time ran out."] * problem.oracle.monotone
+    elif best.size:
+        legend.append(
+            "Core attributes are in every reduct."
+            if core
+            else "The core is empty: no single attribute is indispensable."
+        )
+    if best.unpruned_size > best.size:
+        legend.append(f"The heuristic took {best.unpruned_size:,}; the redundant were dropped.")
+    yield from ["", *legend, *remarks] if legend or remarks else []
+
+
+def _reasons(reasons: list[dict[str, Any]], decision: Name | None) -> Iterator[Block]:
+    if reasons:
+        keys = ("rows", "values") if decision is None else ("rows", "values", "classes")
+        rows = [(one["attribute"], *(" / ".join(one[key]) for key in keys)) for one in reasons]
+        yield ""
+        yield "Without each attribute, the rest of the answer would confuse these two rows:"
+        yield Grid(rows, ("attribute", "rows", "values", str(decision))[: 1 + len(keys)], indent=2)

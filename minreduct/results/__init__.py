@@ -1,0 +1,1 @@
+"""The answers that problems and collections give."""

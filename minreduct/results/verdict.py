@@ -1,0 +1,116 @@
+"""The judgement of a set of attributes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minreduct.results.reduct import Reduct
+from minreduct.support.bits import Mask, toggled
+from minreduct.support.display import Grid, Headline, Page, joined, share
+from minreduct.support.names import Name, counted
+from minreduct.support.runtime import lazy
+
+if TYPE_CHECKING:
+    from minreduct.solvable import Solvable
+
+
+class Verdict:
+    """Beyond `sufficient`, each finding is worked out when it is first read."""
+
+    def __init__(self, problem: "Solvable", chosen: Mask) -> None:
+        self._problem, self._chosen = problem, chosen
+        self.attributes = problem.terms.named(chosen)
+        self.sufficient = problem.oracle.sufficient(chosen)
+        """The attributes keep the criterion as all attributes do."""
+
+    def __repr__(self) -> str:
+        if not self.sufficient:
+            return f"<Verdict: not sufficient; witness {self.witness}>"
+        if self.minimal:
+            return "<Verdict: a reduct>"
+        return f"<Verdict: sufficient, but each of {list(self.redundant)} is redundant>"
+
+    def _repr_html_(self) -> str:
+        return self.page()._repr_html_()
+
+    def page(self, minimum: Reduct | None = None) -> Page:
+        """The findings for reading, set against a `minimum` if one is given."""
+        problem, terms = self._problem, self._problem.terms
+        rows = [("Checked", _summary(self.attributes))]
+        if terms.priced:
+            rows.append(("Cost", f"{terms.cost(self._chosen):.15g}"))
+        rows.append(("Quality", share(self.quality)))
+        if not self.sufficient:
+            title = "Not sufficient"
+            rows.append(("Why", f"more is needed, since {problem._obstacle(self._chosen)}"))
+        elif self.minimal:
+            title = "A reduct: sufficient, and none can be dropped"
+        else:
+            title = "Sufficient, but not a reduct"
+            rows.append(("Redundant", f"{joined(self.redundant)} (any one can be dropped)"))
+        for label, broken in (
+            ("Lacks kept", terms.kept & ~self._chosen),
+            ("Has excluded", self._chosen & ~terms.allowed),
+        ):
+            rows += [(label, joined(terms.named(broken)))] if broken.any() else []
+        if minimum is not None:
+            gap = self.gap_to(minimum)
+            rows.append(("Best", f"{_summary(minimum.attributes)} ({minimum.status})"))
+            rows.append(("Gap", f"{gap:.15g}" + ("" if minimum.optimal else " or more")))
+        return Page([Headline(title), Grid(rows, indent=2)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The findings that need no search."""
+        return {
+            "attributes": list(self.attributes),
+            "sufficient": self.sufficient,
+            "minimal": self.minimal,
+            "redundant": list(self.redundant),
+            "quality": self.quality,
+            "witness": self.witness and list(self.witness),
+        }
+
+    @lazy
+    def minimal(self) -> bool:
+        """They are sufficient, and none can be dropped, kept ones aside."""
+        return self.sufficient and not any(True for _ in self._spare())
+
+    @lazy
+    def redundant(self) -> tuple[Name, ...]:
+        """Those that could each be dropped, though perhaps not all at once."""
+        return tuple(self._spare())
+
+    @lazy
+    def quality(self) -> float:
+        """Gamma under these attributes; for a bare collection, the share of sets that they hit."""
+        return self._problem._quality(self._chosen)
+
+    @lazy
+    def witness(self) -> tuple[Any, ...] | None:
+        """Two rows that they leave together, by index label; for a collection, an unhit set."""
+        return None if self.sufficient else self._problem._witness(self._chosen)
+
+    @lazy
+    def minimum(self) -> Reduct:
+        """The exact solver's answer, to measure them against."""
+        return self._problem.solve()
+
+    @property
+    def gap(self) -> float | None:
+        """How much more they cost than `minimum`; None if they are not sufficient."""
+        return self.gap_to(self.minimum) if self.sufficient else None
+
+    def gap_to(self, other: Reduct) -> float:
+        """How much more they cost than another answer."""
+        return round(self._problem.terms.cost(self._chosen) - other.cost, 12)
+
+    def _spare(self) -> Iterator[Name]:
+        problem, chosen = self._problem, self._chosen
+        for place in np.flatnonzero(chosen & ~problem.terms.kept & self.sufficient).tolist():
+            if problem.oracle.sufficient(toggled(chosen, place)):
+                yield problem.terms.names[place]
+
+
+def _summary(names: tuple[Name, ...]) -> str:
+    return f"{counted(len(names), 'attribute')}: {joined(names)}" if names else "no attributes"

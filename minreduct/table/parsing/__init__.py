@@ -1,0 +1,1 @@
+"""From the cells of a file or a frame to encoded columns."""

@@ -1,0 +1,55 @@
+"""Things in a column that its owner may not have meant."""
+
+from collections.abc import Collection, Iterator
+from unicodedata import normalize
+
+from minreduct.errors import MinreductError
+from minreduct.support.names import listing
+from minreduct.table.column import MISSING, Column, Kind
+from minreduct.table.parsing import cells
+from minreduct.table.parsing.raw import Where
+
+
+def check_first_row(columns: Collection[Column], where: Where) -> None:
+    """Refuse a first row of words above numbers, such as units or a second line of headings."""
+    if any(column.kind is Kind.NUMBER and column.codes[0] != MISSING for column in columns):
+        return
+    headed = [column for column in columns if _is_word_above_numbers(column)]
+    if len(headed) > 1:
+        words = listing((column.text(column.codes[0]) for column in headed), 3)
+        raise MinreductError(
+            f"In {where(0)} there are words ({words}) above columns of numbers. "
+            "Delete a line of units or headings, or declare the columns nominal."
+        )
+
+
+def _is_word_above_numbers(column: Column) -> bool:
+    if column.kind is not Kind.TEXT or column.nominal or column.order or len(column.levels) < 4:
+        return False
+    first = column.codes[0]
+    are_words = (cells.number(label) is None for label in column.levels)
+    only_first = all(word == (code == first) for code, word in enumerate(are_words))
+    return only_first and int((column.codes == first).sum()) == 1
+
+
+def remarks(column: Column) -> Iterator[str]:
+    """Notes for the report."""
+    if column.kind is not Kind.TEXT:
+        return
+    labels = column.levels.tolist()
+    spellings: dict[str, list[str]] = {}
+    for label in labels:
+        plain = " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
+        spellings.setdefault(plain, []).append(label)
+    if alike := [" / ".join(group) for group in spellings.values() if len(group) > 1]:
+        yield (
+            f"In {column.name!r}, labels that differ only in letter case, spacing or a full stop "
+            f"count as different: {listing(alike, 4)}."
+        )
+    if marks := [mark for mark in cells.GAP_MARKS if mark in spellings]:
+        yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."
+    if column.nominal or column.order:
+        return
+    words = [label for label in labels if cells.number(label) is None]
+    if words and len(labels) >= 3 * len(words):
+        yield f"{column.name!r} is read as labels, not numbers, because of {listing(words, 4)}."
