@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from minreduct.cover.oracle import Oracle
-from minreduct.discernibility.pair_oracle import Approximate, Discernibility
+from minreduct.discernibility.pair_oracle import Approximate, PairOracle
 from minreduct.errors import MinreductError
 from minreduct.models import Model, Neighborhood, choose_model
-from minreduct.relations.decisions import CRITERIA, Decisions, Outlook, contradictions
+from minreduct.relations.decisions import CRITERIA, Decisions, GeneralizedDecision, contradictions
 from minreduct.relations.objects import Objects
-from minreduct.relations.pseudo_label import Refined, Unsteady
+from minreduct.relations.pseudo_label import Nonmonotone, PseudoLabelRelation
 from minreduct.relations.relation import NOBODY, Relation
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.support.bits import Indices, Mask, mask_of
 from minreduct.support.names import listing, one_of
 from minreduct.support.runtime import lazy
@@ -71,7 +71,7 @@ class Formulation:
         )
         self.everything = np.ones(len(table.attributes), np.bool_)
         self.counted_classes = self._counted_classes()
-        self.known_outlook: Outlook | None = None
+        self.known_generalized: GeneralizedDecision | None = None
 
     @lazy
     def model(self) -> Model:
@@ -102,11 +102,13 @@ class Formulation:
         return Decisions(self.objects, classes, len(target.levels), ranks is not None, by_class)
 
     @property
-    def outlook(self) -> Outlook:
+    def generalized(self) -> GeneralizedDecision:
         """What all attributes together show of the decision."""
-        if self.known_outlook is None:
-            self.known_outlook = Outlook.of(self.decisions, self.relation, self.everything)
-        return self.known_outlook
+        if self.known_generalized is None:
+            self.known_generalized = GeneralizedDecision.of(
+                self.decisions, self.relation, self.everything
+            )
+        return self.known_generalized
 
     @lazy
     def preserve(self) -> str:
@@ -125,29 +127,29 @@ class Formulation:
         return self.counted_classes.take(self.table.target.codes.take(self.objects.rows))
 
     @lazy
-    def duty(self) -> Duty:
+    def required(self) -> RequiredPairs:
         if self.preserve == "granularity":
-            return Duty.everything(len(self.objects), sift=True)
+            return RequiredPairs.everything(len(self.objects), sift=True)
         if self.preserve == "pairs":
             return contradictions(self.decisions, sift=True)
         if self.preserve == "generalized":
-            return self.outlook.duty()
-        return self.outlook.duty(self.outlook.positive & self.counted)
+            return self.generalized.required_pairs()
+        return self.generalized.required_pairs(self.generalized.positive & self.counted)
 
     @lazy
     def oracle(self) -> Oracle:
         relation, quality = self.relation, self.request.quality or 1
         by_gamma = quality < 1 or isinstance(self.model, Neighborhood)
         if self.preserve != "positive" or not by_gamma:
-            return Discernibility(relation, self.duty, np.ones(len(self.objects), np.intp))
-        weights = self.objects.counts * (self.outlook.positive & self.counted)
+            return PairOracle(relation, self.required, np.ones(len(self.objects), np.intp))
+        weights = self.objects.counts * (self.generalized.positive & self.counted)
         rows = int(weights.sum())
         target = math.ceil(quality * rows - 1e-9)
-        if isinstance(relation, Refined):
-            return Unsteady(relation, self.decisions, self.counted, target)
+        if isinstance(relation, PseudoLabelRelation):
+            return Nonmonotone(relation, self.decisions, self.counted, target)
         if target < rows:
-            return Approximate(relation, self.duty, weights, rows - target)
-        return Discernibility(relation, self.duty, weights)
+            return Approximate(relation, self.required, weights, rows - target)
+        return PairOracle(relation, self.required, weights)
 
     def quality(self, chosen: Mask) -> float:
         """Gamma: the share of rows in the positive region.
@@ -155,12 +157,14 @@ class Formulation:
         With no decision, the share of rows that are told from all rows that they can be told from.
         """
         if self.table.target is None:
-            settled = self.relation.partners(chosen, self.duty)[0] == NOBODY
+            settled = self.relation.partners(chosen, self.required)[0] == NOBODY
             return float(self.objects.counts @ settled / len(self.table))
-        outlook = (
-            self.outlook if chosen.all() else Outlook.of(self.decisions, self.relation, chosen)
+        generalized = (
+            self.generalized
+            if chosen.all()
+            else GeneralizedDecision.of(self.decisions, self.relation, chosen)
         )
-        return outlook.positive_rows / len(self.table)
+        return generalized.positive_rows / len(self.table)
 
     def _counted_classes(self) -> Mask:
         target, classes = self.table.target, self.request.classes

@@ -89,12 +89,12 @@ class Problem(Solvable):
     @property
     def why(self) -> str:
         """The reasons for what was chosen automatically."""
-        setting = self.formulation
-        if setting.request.preserve is None and setting.preserve == "pairs":
-            share = f"{setting.quality(setting.everything):.0%}"
+        formulation = self.formulation
+        if formulation.request.preserve is None and formulation.preserve == "pairs":
+            share = f"{formulation.quality(formulation.everything):.0%}"
             region = f"the positive region holds only {share} of the rows, so all pairs are kept"
-            return f"{setting.why_model}; {region}"
-        return setting.why_model
+            return f"{formulation.why_model}; {region}"
+        return formulation.why_model
 
     @property
     def oracle(self) -> Oracle:
@@ -171,7 +171,7 @@ class Problem(Solvable):
         """Add the rows of a data frame. They are read as the table's own rows were."""
         old = self.formulation
         new = Formulation(self.table.append(rows), old.request)
-        if new.asked_model.steady:
+        if new.asked_model.incremental:
             _ = new.relation, new.class_ranks  # a label with no rank is refused before it is added
         growth, core = Growth.between(old, new), None
         if growth:

@@ -19,7 +19,7 @@ from minreduct.terms import Names
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
-    """Keeps the columns of a reduct. They may hold text, intervals and gaps.
+    """Keeps the columns of a reduct. They may hold text, intervals and missing cells.
 
     The parameters are those of `Problem`, `Problem.solve` and `Table`. `radius`, `metric` and
     `alpha` override the model's own, so that a grid search can vary them; with `model="auto"`

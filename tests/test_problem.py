@@ -104,7 +104,7 @@ def test_add_does_not_start_again(kind, monkeypatch):
     core, sets = problem.core(), list(problem.sets())
     for starting_again in "problem.find_core", "relations.discernibility.all_pair_sets":
         monkeypatch.setattr(f"minreduct.{starting_again}", None)
-    monkeypatch.setattr("minreduct.relations.tolerance.Boxes.reach", None)
+    monkeypatch.setattr("minreduct.relations.tolerance.Tolerance.reach", None)
     problem.add(frame[:1])
     assert (len(problem.table), problem.core(), list(problem.sets())) == (61, core, sets)
 

@@ -1,17 +1,27 @@
-"""What is known so far: the best reduct, a proved lower bound, and the cuts that were met."""
+"""What is known so far: the best reduct, a proved lower bound, and the constraints that were
+met."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
 
-from minreduct.cover.constraints import NEED, Cuts, members, merged, no_cuts, tidied, unmet, weights
+from minreduct.cover.constraints import (
+    NEED,
+    Constraints,
+    members,
+    merged,
+    no_constraints,
+    tidied,
+    unmet,
+    weights,
+)
 from minreduct.cover.cover import Cover
 from minreduct.cover.heuristics import pruned
 from minreduct.support.bits import Mask, core_of
 from minreduct.support.runtime import checkpoint
 
-_MOST_CUTS, _MOST_BYTES = 1 << 16, 1 << 23
+_MOST_CONSTRAINTS, _MOST_BYTES = 1 << 16, 1 << 23
 
 
 class Bounds:
@@ -22,7 +32,7 @@ class Bounds:
 
     def __init__(self, cover: Cover, report: Callable[["Bounds"], None] = lambda _: None) -> None:
         self.cover = cover
-        self.cuts = no_cuts(cover.width, cover.oracle.weighted)
+        self.constraints = no_constraints(cover.width, cover.oracle.weighted)
         self.best: Mask | None = None
         self.lower = cover.cost(cover.kept)
         self.solver = ""
@@ -45,38 +55,42 @@ class Bounds:
 
     def offer(self, sufficient: Mask) -> None:
         """Take a candidate that the oracle has accepted, less what it can spare."""
-        self.record(reduct_within(self.cover, sufficient, self.cuts))
+        self.record(reduct_within(self.cover, sufficient, self.constraints))
 
     def prove(self, bound: int) -> None:
         if bound > self.lower:
             self.lower = int(min(bound, self.upper))
             self._report(self)
 
-    def learn(self, *cuts: Cuts) -> None:
-        """Add cuts. Of very many older ones, the easiest go: the oracle has them if need be."""
-        if any(len(batch) for batch in cuts):
-            news = tidied(np.concatenate(cuts))
-            self.cuts = merged(self.cuts[: min(_MOST_CUTS, _MOST_BYTES // news[0].nbytes)], news)
+    def learn(self, *constraints: Constraints) -> None:
+        """Add constraints. Of very many older ones, the easiest go: the oracle has them if need
+        be."""
+        if any(len(batch) for batch in constraints):
+            news = tidied(np.concatenate(constraints))
+            self.constraints = merged(
+                self.constraints[: min(_MOST_CONSTRAINTS, _MOST_BYTES // news[0].nbytes)], news
+            )
 
     def forced(self) -> Mask:
         """The kept attributes, and those known to be in the core."""
-        return self.cover.kept | core_of(members(self.cuts), self.cover.width)
+        return self.cover.kept | core_of(members(self.constraints), self.cover.width)
 
-    def complete(self, chosen: Mask) -> Cuts:
-        """Extend a candidate greedily by the cuts it misses, offer it, and return those cuts."""
+    def complete(self, chosen: Mask) -> Constraints:
+        """Extend a candidate greedily by the constraints it misses, offer it, and return those
+        constraints."""
         cover, chosen = self.cover, chosen.copy()
-        found = [self.cuts[:0]]
+        found = [self.constraints[:0]]
         while len(missed := cover.missed(chosen)):
             found.append(missed)
             if len(found) == 2:
-                missed = np.concatenate([missed, unmet(self.cuts, chosen, 4096)])
+                missed = np.concatenate([missed, unmet(self.constraints, chosen, 4096)])
             rows = weights(missed, cover.width).astype(np.int32)
             need = NEED - rows[:, chosen].sum(axis=1, keepdims=True, dtype=np.int32)
             while (short := need[:, 0] > 0).any():
                 checkpoint()
                 rows, need = rows[short], need[short]
                 useful = np.minimum(rows, need) * ~chosen
-                # A cut with few ways to meet it counts for more.
+                # A constraint with few ways to meet it counts for more.
                 value = (useful / useful.sum(axis=1, keepdims=True)).sum(axis=0)
                 attribute = np.argmax(value / cover.costs)
                 chosen[attribute] = True
@@ -86,5 +100,5 @@ class Bounds:
         return np.concatenate(found)
 
 
-def reduct_within(cover: Cover, sufficient: Mask, known: Cuts) -> Mask:
+def reduct_within(cover: Cover, sufficient: Mask, known: Constraints) -> Mask:
     return pruned(cover, np.flatnonzero(sufficient & ~cover.kept).tolist(), known)

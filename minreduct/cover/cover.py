@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from minreduct.cover.constraints import Cuts, within
+from minreduct.cover.constraints import Constraints, within
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask
@@ -54,9 +54,9 @@ class Cover:
     def cost(self, chosen: Mask) -> int:
         return int(self.costs[chosen].sum())
 
-    def missed(self, chosen: Mask) -> Cuts:
-        cuts = self.oracle.missed(chosen)
-        return cuts if self._unrestricted else within(cuts, self.allowed)
+    def missed(self, chosen: Mask) -> Constraints:
+        constraints = self.oracle.missed(chosen)
+        return constraints if self._unrestricted else within(constraints, self.allowed)
 
     def checked(self, answer: Mask) -> Mask:
         """An answer that was worked out from sets, once the oracle itself has accepted it."""

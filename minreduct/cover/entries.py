@@ -1,12 +1,12 @@
-"""Cuts as the compiled searches hold them: one word each, whatever their form.
+"""Constraints as the compiled searches hold them: one word each, whatever their form.
 
-| pool                 | array               | a cut's entry                        |
+| pool                 | array               | a constraint's entry                        |
 |----------------------|---------------------|--------------------------------------|
 | up to 64 attributes  | 1-D words           | the set itself                       |
 | wider sets           | 2-D words           | its row number, plus one             |
 | weighted rows        | 2-D bytes           | row number << 8, plus its need left  |
 
-A met cut is 0. Numba picks the functions by the pool's type, so each search is written once
+A met constraint is 0. Numba picks the functions by the pool's type, so each search is written once
 and compiled only for the forms in use.
 """
 
@@ -20,15 +20,19 @@ from numba.extending import overload
 from minreduct.compiled.kernels import OPTIONS
 from minreduct.compiled.vectors import load
 from minreduct.compiled.words import ONE, ZERO, bit
-from minreduct.cover.constraints import NEED, Cuts, is_weighted
+from minreduct.cover.constraints import NEED, Constraints, is_weighted
 from minreduct.support.bits import Array
 
 Accessor = Callable[..., Any]
 
 
-def as_pool(cuts: Cuts) -> Array:
-    cuts = np.ascontiguousarray(cuts)
-    return cuts if is_weighted(cuts) or cuts.shape[1] > 1 else cuts.reshape(-1)
+def as_pool(constraints: Constraints) -> Array:
+    constraints = np.ascontiguousarray(constraints)
+    return (
+        constraints
+        if is_weighted(constraints) or constraints.shape[1] > 1
+        else constraints.reshape(-1)
+    )
 
 
 def _by_form(narrow: Accessor, wide: Accessor, weighted: Accessor) -> Accessor:
@@ -60,7 +64,7 @@ entry_of = _by_form(
     lambda pool, row: np.uint64(row + 1),
     lambda pool, row: np.uint64(row << 8 | NEED),
 )
-"""`entry_of(pool, row)`: a cut before any attribute is taken."""
+"""`entry_of(pool, row)`: a constraint before any attribute is taken."""
 
 after = _by_form(
     lambda pool, entry, attribute: ZERO if entry & bit(attribute) else entry,
@@ -69,7 +73,7 @@ after = _by_form(
     ),
     _after_weighted,
 )
-"""`after(pool, entry, attribute)`: the cut once the attribute is taken."""
+"""`after(pool, entry, attribute)`: the constraint once the attribute is taken."""
 
 options = _by_form(
     lambda pool, entry, word, picks: entry,
@@ -77,4 +81,5 @@ options = _by_form(
     _options_weighted,
 )
 """`options(pool, entry, word, picks)`: one word of the attributes of which at least one must be
-taken, if the cut is to be met with `picks` more: those that bring an even share of its need."""
+taken, if the constraint is to be met with `picks` more: those that bring an even share of its
+need."""

@@ -60,7 +60,7 @@ def _route(bounds: Bounds, solver: str) -> tuple[str, ...]:
         return (solver,)
     assert bounds.best is not None
     forced = bounds.forced()
-    sets = members(unmet(bounds.cuts, forced))
+    sets = members(unmet(bounds.constraints, forced))
     in_play = np.count_nonzero(union(sets, bounds.cover.width))
     to_choose = np.count_nonzero(bounds.best & ~forced)
     if to_choose <= 12 or in_play <= 50 or sizes(sets).mean() > 0.1 * in_play:
@@ -111,7 +111,7 @@ def _solve_in_parts(bounds: Bounds, sets: Words, solver: str, executor: Any) -> 
     for part in parts:
         oracle = Listed(part.sets, len(part.attributes))
         pieces.append(Bounds(Cover.plain(oracle, cover.costs[part.attributes]), combine))
-        pieces[-1].cuts = part.sets
+        pieces[-1].constraints = part.sets
         _start(pieces[-1])
     ready = True
     combine()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from minreduct.cover.constraints import Cuts, unmet
+from minreduct.cover.constraints import Constraints, unmet
 from minreduct.cover.cover import Cover
 from minreduct.cover.minimal_sets import minimal_sets
 from minreduct.cover.oracle import Listed
@@ -57,10 +57,10 @@ HEURISTICS: dict[str, Callable[[Cover], list[int]]] = {
 }
 
 
-def pruned(cover: Cover, taken: Sequence[int], known: Cuts | None = None) -> Mask:
+def pruned(cover: Cover, taken: Sequence[int], known: Constraints | None = None) -> Mask:
     """Drop what a sufficient candidate can spare: the dearest first, then the latest taken.
 
-    An attribute that a `known` cut needs is kept without asking the oracle.
+    An attribute that a `known` constraint needs is kept without asking the oracle.
     """
     chosen = cover.kept | mask_of(list(taken), cover.width)
     order = sorted(taken, key=lambda attribute: int(cover.costs[attribute]))[::-1]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from minreduct.cover.constraints import CUTS_PER_ANSWER, Cuts, unmet
+from minreduct.cover.constraints import CONSTRAINTS_PER_ANSWER, Constraints, unmet
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
 
-Measure = Callable[[Indices], Array]
+Gain = Callable[[Indices], Array]
 """Scores some attributes; more is better."""
 
 
@@ -22,7 +22,7 @@ class Oracle(ABC):
     monotone = True
     """Every superset of a sufficient candidate is sufficient."""
     weighted = False
-    """Its cuts are weighted rows rather than sets."""
+    """Its constraints are weighted rows rather than sets."""
     listing_effort: float = np.inf
     """About how many nanoseconds `collection` takes; infinite if it has no direct way."""
 
@@ -30,8 +30,9 @@ class Oracle(ABC):
         return len(self.missed(chosen)) == 0
 
     @abstractmethod
-    def missed(self, chosen: Mask) -> Cuts:
-        """Some cuts that the candidate fails, the strongest first; none if it is sufficient."""
+    def missed(self, chosen: Mask) -> Constraints:
+        """Some constraints that the candidate fails, the strongest first; none if it is
+        sufficient."""
 
     def missed_sets(self, chosen: Mask) -> Words:
         """As `missed`, but always in the form of sets."""
@@ -45,7 +46,7 @@ class Oracle(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def gains(self, chosen: Mask) -> Sequence[Measure]:
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
         """What adding an attribute would gain: the main measure, then those that break ties."""
 
     @abstractmethod
@@ -67,8 +68,8 @@ class Listed(Oracle):
         self.width = width
         self.effort = 20_000 + sets.size
 
-    def missed(self, chosen: Mask) -> Cuts:
-        return unmet(self.sets, chosen, CUTS_PER_ANSWER)
+    def missed(self, chosen: Mask) -> Constraints:
+        return unmet(self.sets, chosen, CONSTRAINTS_PER_ANSWER)
 
     def sufficient(self, chosen: Mask) -> bool:
         return len(unmet(self.sets, chosen, 1)) == 0
@@ -76,7 +77,7 @@ class Listed(Oracle):
     def collection(self, most: int | None = None) -> Words:
         return self.sets
 
-    def gains(self, chosen: Mask) -> Sequence[Measure]:
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
         return [unpack(unmet(self.sets, chosen), self.width).sum(axis=0).take]
 
     def ranking(self) -> Indices:

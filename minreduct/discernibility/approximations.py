@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from minreduct.formulation import Formulation
-from minreduct.relations.decisions import Outlook
+from minreduct.relations.decisions import GeneralizedDecision
 from minreduct.support.bits import Mask
 from minreduct.support.runtime import checkpoint
 
@@ -43,15 +43,15 @@ class Approximations:
         return frame.assign(accuracy=frame["lower"] / frame["upper"])
 
 
-def approximate(setting: Formulation, chosen: Mask) -> Approximations:
-    decisions, table = setting.decisions_as(by_class=True), setting.table
-    outlook = Outlook.of(decisions, setting.relation, chosen)
+def approximate(formulation: Formulation, chosen: Mask) -> Approximations:
+    decisions, table = formulation.decisions_as(by_class=True), formulation.table
+    generalized = GeneralizedDecision.of(decisions, formulation.relation, chosen)
     assert table.target is not None
     labels = table.target.values()[np.unique(decisions.of_row, return_index=True)[1]]
 
     def rows(objects: Mask) -> pd.Index:
         checkpoint()
-        return table.index[objects[setting.objects.of_row]]
+        return table.index[objects[formulation.objects.of_row]]
 
     def holds(marks: Any, number: int) -> Mask:
         return marks[:, number >> 6] >> np.uint64(number & 63) & np.uint64(1) > 0
@@ -59,12 +59,12 @@ def approximate(setting: Formulation, chosen: Mask) -> Approximations:
     lower, upper = {}, {}
     for number, label in enumerate(labels):
         if not decisions.ordered:
-            possibly = holds(outlook.floor, number)
-            lower[label], upper[label] = rows(possibly & outlook.positive), rows(possibly)
+            possibly = holds(generalized.floor, number)
+            lower[label], upper[label] = rows(possibly & generalized.positive), rows(possibly)
         elif number:
             # A row may be below this class if a row that dominates it is, and likewise above.
-            below, above = holds(outlook.floor, number - 1), holds(outlook.ceiling, number)
+            below, above = holds(generalized.floor, number - 1), holds(generalized.ceiling, number)
             better, worse = (">=", label), ("<=", labels[number - 1])
             lower[worse], upper[worse] = rows(~above), rows(below)
             lower[better], upper[better] = rows(~below), rows(above)
-    return Approximations(lower, upper, rows(outlook.positive), rows(~outlook.positive))
+    return Approximations(lower, upper, rows(generalized.positive), rows(~generalized.positive))

@@ -6,7 +6,7 @@ import numpy as np
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.cover import Cover
-from minreduct.discernibility.pair_oracle import Discernibility
+from minreduct.discernibility.pair_oracle import PairOracle
 from minreduct.formulation import Formulation
 from minreduct.relations.relation import Pairs
 from minreduct.relations.spatial.pair_sets import lone_pair_sets, pair_sets_of
@@ -34,12 +34,12 @@ def find_core(cover: Cover) -> Core:
 
 
 def _necessary(cover: Cover, suspects: Mask) -> Core:
-    assert isinstance(cover.oracle, Discernibility)
-    clashes = {
-        attribute: cover.oracle.clashes(toggled(cover.allowed, attribute), 4)
+    assert isinstance(cover.oracle, PairOracle)
+    undiscerned_pairs = {
+        attribute: cover.oracle.undiscerned_pairs(toggled(cover.allowed, attribute), 4)
         for attribute in np.flatnonzero(suspects).tolist()
     }
-    return {attribute: pairs for attribute, pairs in clashes.items() if len(pairs[0])}
+    return {attribute: pairs for attribute, pairs in undiscerned_pairs.items() if len(pairs[0])}
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Growth:
     being required but never start.
     """
 
-    old: Discernibility
-    new: Discernibility
+    old: PairOracle
+    new: PairOracle
     changed: Indices
     """The objects that are new, or have gained a row."""
 
@@ -61,32 +61,37 @@ class Growth:
         if not _comparable(old, new):
             return None
         changed = np.unique(new.objects.of_row[len(old.table) :])
-        if old.known_outlook is not None:
-            new.known_outlook = old.known_outlook.extended(new.decisions, new.relation, changed)
+        if old.known_generalized is not None:
+            new.known_generalized = old.known_generalized.extended(
+                new.decisions, new.relation, changed
+            )
         if old.preserve != new.preserve or new.request.quality not in (None, 1):
             return None
-        assert isinstance(old.oracle, Discernibility) and isinstance(new.oracle, Discernibility)
+        assert isinstance(old.oracle, PairOracle) and isinstance(new.oracle, PairOracle)
         return cls(old.oracle, new.oracle, changed)
 
     def carry_sets(self) -> None:
         """The old sets stand, unless a pair has stopped counting: absorbed ones may then return."""
         old, new = self.old, self.new
-        count = len(old.duty.marks)
-        lapsed = old.duty.forbidden & ~new.duty.forbidden[:count]
-        if old.sets is not None and not (lapsed | old.duty.marks & ~new.duty.marks[:count]).any():
+        count = len(old.required.marks)
+        lapsed = old.required.forbidden & ~new.required.forbidden[:count]
+        if (
+            old.sets is not None
+            and not (lapsed | old.required.marks & ~new.required.marks[:count]).any()
+        ):
             geometry = new.relation.geometry
-            new.sets = in_order(pair_sets_of(geometry, new.duty, old.sets, self.changed))
+            new.sets = in_order(pair_sets_of(geometry, new.required, old.sets, self.changed))
 
     def carry_core(self, core: Core, cover: Cover) -> Core | None:
         """The new core, or None if the allowed attributes no longer suffice."""
-        duty, width = self.new.duty, self.new.width
+        required, width = self.new.required, self.new.width
         proved: Core = {}
         for attribute, pairs in core.items():
-            if (still := duty.binds(*pairs)).any():
+            if (still := required.binds(*pairs)).any():
                 proved[attribute] = pairs[0][still], pairs[1][still]
         singles = pack(np.arange(width) == np.array(list(proved))[:, None])
         geometry = self.new.relation.geometry
-        sets = lone_pair_sets(geometry, duty, singles, self.changed, pack(cover.allowed))
+        sets = lone_pair_sets(geometry, required, singles, self.changed, pack(cover.allowed))
         if (sizes(sets) == 0).any():
             return None
         suspects = union(sets, width) | mask_of(list(core), width)
@@ -94,7 +99,7 @@ class Growth:
 
 
 def _comparable(old: Formulation, new: Formulation) -> bool:
-    if "oracle" not in vars(old) or not old.model.steady or old.model != new.model:
+    if "oracle" not in vars(old) or not old.model.incremental or old.model != new.model:
         return False
     if [column.kind for column in old.table.columns] != [c.kind for c in new.table.columns]:
         return False

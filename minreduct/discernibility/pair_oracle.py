@@ -1,4 +1,4 @@
-"""The oracles of a table: a relation and a duty, as solvers see them."""
+"""The oracles of a table: a relation and a criterion, as solvers see them."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,28 +6,28 @@ from functools import cache
 import numpy as np
 
 from minreduct.cover.absorption import check_size
-from minreduct.cover.constraints import NEED, Cuts, weighted_rows
+from minreduct.cover.constraints import NEED, Constraints, weighted_rows
 from minreduct.cover.cover import Cover
 from minreduct.cover.minimal_sets import by_asking
-from minreduct.cover.oracle import Measure, Oracle
+from minreduct.cover.oracle import Gain, Oracle
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.pair_sets import all_pair_sets
 from minreduct.support.bits import Array, Indices, Mask, Words, in_order, no_sets, pack, word_count
 from minreduct.support.runtime import checkpoint
 
-_MOST_GAPS = 1 << 24
+_MOST_DISTANCES = 1 << 24
 _WORTH_AN_ESTIMATE = 50_000
 
 
-class Discernibility(Oracle):
+class PairOracle(Oracle):
     """A candidate is sufficient when it leaves no required pair together.
 
     `weights` say how much settling each object counts for in the significance heuristic.
     """
 
-    def __init__(self, relation: Relation, duty: Duty, weights: Indices) -> None:
-        self.relation, self.duty, self.weights = relation, duty, weights
+    def __init__(self, relation: Relation, required: RequiredPairs, weights: Indices) -> None:
+        self.relation, self.required, self.weights = relation, required, weights
         self.width = len(relation.objects.columns)
         self.effort = relation.effort
         self.weighted = relation.summed
@@ -41,28 +41,28 @@ class Discernibility(Oracle):
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "sets": None}
 
-    def clashes(self, chosen: Mask, enough: int = 256) -> Pairs:
+    def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
         """Pairs that show the candidate to be insufficient, if it is."""
         checkpoint()
-        return self.relation.clashes(chosen, self.duty, enough)
+        return self.relation.undiscerned_pairs(chosen, self.required, enough)
 
     def sufficient(self, chosen: Mask) -> bool:
-        return len(self.clashes(chosen, 1)[0]) == 0
+        return len(self.undiscerned_pairs(chosen, 1)[0]) == 0
 
-    def missed(self, chosen: Mask) -> Cuts:
+    def missed(self, chosen: Mask) -> Constraints:
         if not self.weighted:
             return self.missed_sets(chosen)
-        gaps = self.relation.gaps(*self.clashes(chosen))
-        rows = weighted_rows(gaps / self.relation.threshold)
-        # Rounding may let the candidate pass a row. That pair's set then does the cutting.
+        distances = self.relation.distances(*self.undiscerned_pairs(chosen))
+        rows = weighted_rows(distances / self.relation.threshold)
+        # Rounding may let the candidate pass a row. That pair's set then rules it out.
         passed = np.flatnonzero(rows[:, np.flatnonzero(chosen)].sum(axis=1) >= NEED)
         if len(passed) == 0:
             return rows
-        return np.concatenate([rows, weighted_rows(2.0 * self._beyond(chosen, gaps[passed]))])
+        return np.concatenate([rows, weighted_rows(2.0 * self._beyond(chosen, distances[passed]))])
 
     def missed_sets(self, chosen: Mask) -> Words:
-        gaps = self.relation.gaps(*self.clashes(chosen))
-        return pack(self._beyond(chosen, gaps) if self.relation.summed else gaps > 0)
+        distances = self.relation.distances(*self.undiscerned_pairs(chosen))
+        return pack(self._beyond(chosen, distances) if self.relation.summed else distances > 0)
 
     def collection(self, most: int | None = None) -> Words:
         """On a long table with few reducts, asking is far quicker than comparing all pairs."""
@@ -76,20 +76,22 @@ class Discernibility(Oracle):
                 check_size(estimate() if count > _WORTH_AN_ESTIMATE else 0, self.width, most)
 
             if not complete:
-                sets = all_pair_sets(self.relation.geometry, self.duty, sets, check)
+                sets = all_pair_sets(self.relation.geometry, self.required, sets, check)
             self.sets = in_order(sets)
         return self.sets
 
-    def gains(self, chosen: Mask) -> Sequence[Measure]:
-        return self.relation.gains(chosen, self.duty, self.weights)
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
+        return self.relation.gains(chosen, self.required, self.weights)
 
     def ranking(self) -> Indices:
         return self.relation.ranking()
 
     def helps(self, chosen: Mask, attribute: int) -> bool:
         relation = self.relation
-        some = relation.gaps(*relation.clashes(chosen, self.duty, 8))  # nearly always enough
-        return bool(some[:, attribute].any()) or relation.helps(chosen, self.duty, attribute)
+        some = relation.distances(
+            *relation.undiscerned_pairs(chosen, self.required, 8)
+        )  # nearly always enough
+        return bool(some[:, attribute].any()) or relation.helps(chosen, self.required, attribute)
 
     def _fewest_sets(self) -> float:
         """A low estimate of the collection's size, so that a hopeless one is refused at once.
@@ -98,34 +100,38 @@ class Discernibility(Oracle):
         """
         count, samples = len(self.relation.objects), min(2048, 1 + 10**9 // self.effort)
         xs, ys = np.random.default_rng(0).integers(count, size=(2, samples))
-        required = self.duty.binds(xs, ys)
-        sets = self.relation.gaps(xs[required], ys[required]) > 0
-        lone = sum(np.union1d(*self.clashes(~one)).size == 2 for one in sets if one.any())
+        bound = self.required.binds(xs, ys)
+        sets = self.relation.distances(xs[bound], ys[bound]) > 0
+        lone = sum(np.union1d(*self.undiscerned_pairs(~one)).size == 2 for one in sets if one.any())
         pairs = count**2 / (2 if self.relation.symmetric else 1)
         return pairs * (lone - 3 * lone**0.5) / samples
 
-    def _beyond(self, chosen: Mask, gaps: Array) -> Mask:
+    def _beyond(self, chosen: Mask, distances: Array) -> Mask:
         """For each pair, what is left once the candidate has grown as far as it stays near."""
-        order = np.argsort(np.where(chosen, -1, gaps), axis=1, kind="stable")
-        too_far = np.take_along_axis(gaps, order, axis=1).cumsum(axis=1) > self.relation.threshold
+        order = np.argsort(np.where(chosen, -1, distances), axis=1, kind="stable")
+        too_far = (
+            np.take_along_axis(distances, order, axis=1).cumsum(axis=1) > self.relation.threshold
+        )
         # All attributes tell the pair apart, however a sum in another order is rounded.
         too_far[:, -1] = True
-        sets = np.empty(gaps.shape, np.bool_)
+        sets = np.empty(distances.shape, np.bool_)
         np.put_along_axis(sets, order, too_far, axis=1)
         return sets & ~chosen
 
 
-class Approximate(Discernibility):
+class Approximate(PairOracle):
     """A candidate is sufficient when the objects that it leaves unsettled weigh at most `slack`."""
 
-    def __init__(self, relation: Relation, duty: Duty, weights: Indices, slack: int) -> None:
-        super().__init__(relation, duty, weights)
+    def __init__(
+        self, relation: Relation, required: RequiredPairs, weights: Indices, slack: int
+    ) -> None:
+        super().__init__(relation, required, weights)
         self.slack = slack
         self.effort = 4 * relation.effort
         self.weighted = False
         self.listing_effort = np.inf
 
-    def clashes(self, chosen: Mask, enough: int = 256) -> Pairs:
+    def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
         _, xs, ys = self._lost(chosen)
         return xs, ys
 
@@ -134,8 +140,8 @@ class Approximate(Discernibility):
         lost, xs, ys = self._lost(chosen)
         if len(lost) == 0:
             return no_sets(self.width)
-        while len(lost) and len(lost) * self.width <= _MOST_GAPS:
-            grown = self._grown(chosen, self.weights[lost], self.relation.gaps(xs, ys))
+        while len(lost) and len(lost) * self.width <= _MOST_DISTANCES:
+            grown = self._grown(chosen, self.weights[lost], self.relation.distances(xs, ys))
             if np.array_equal(grown, chosen):
                 break
             chosen = grown
@@ -145,22 +151,26 @@ class Approximate(Discernibility):
     def _lost(self, chosen: Mask) -> tuple[Indices, Indices, Indices]:
         """The unsettled objects and a pair for each, or nothing if they are few enough."""
         checkpoint()
-        xs, ys = self.relation.partners(chosen, self.duty)
+        xs, ys = self.relation.partners(chosen, self.required)
         lost = np.flatnonzero((xs != NOBODY) & (self.weights > 0))
         if self.weights[lost].sum() <= self.slack:
             lost = lost[:0]
         return lost, xs[lost], ys[lost]
 
-    def _grown(self, chosen: Mask, weights: Indices, gaps: Array) -> Mask:
+    def _grown(self, chosen: Mask, weights: Indices, distances: Array) -> Mask:
         """Add attributes for as long as the pairs at hand prove the candidate insufficient."""
-        chosen, room = chosen.copy(), self.relation.threshold - gaps[:, chosen].sum(axis=1)
+        chosen, room = chosen.copy(), self.relation.threshold - distances[:, chosen].sum(axis=1)
         while True:
             checkpoint()
-            stays = gaps <= room[:, None]
+            stays = distances <= room[:, None]
             still_lost = np.where(chosen, -1, weights @ stays)
             attribute = still_lost.argmax()
             if still_lost[attribute] <= self.slack:
                 return chosen
             chosen[attribute] = True
             pairs = stays[:, attribute]
-            gaps, weights, room = gaps[pairs], weights[pairs], (room - gaps[:, attribute])[pairs]
+            distances, weights, room = (
+                distances[pairs],
+                weights[pairs],
+                (room - distances[:, attribute])[pairs],
+            )

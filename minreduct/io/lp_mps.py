@@ -26,6 +26,6 @@ def program_lines(sets: Words, terms: Terms, suffix: str) -> Iterator[str]:
         title, *body = path.read_text().splitlines()
     yield title
     for pick, name in zip(picks, map(quoted, terms.names), strict=True):
-        cut = "..." if len(name) > _LONGEST_NAME else ""
-        yield f"{comment} {pick.name} {name[:_LONGEST_NAME]}{cut}"
+        more = "..." if len(name) > _LONGEST_NAME else ""
+        yield f"{comment} {pick.name} {name[:_LONGEST_NAME]}{more}"
     yield from body

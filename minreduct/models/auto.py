@@ -52,7 +52,7 @@ def choose_model(table: Table) -> tuple[Model, str]:
         if column.levels.dtype.kind in "fO" and np.any(column.levels % 1):
             return Neighborhood("auto"), f"{column.name} has fractions"
     for column in columns:
-        if column.has_gaps:
+        if column.has_missing:
             return Incomplete(), f"{column.name} has missing cells"
     return Classical(), "the values are symbols, and none is missing"
 

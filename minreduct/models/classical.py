@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from minreduct.models.model import Model
-from minreduct.relations.indiscernibility import Partition
+from minreduct.relations.indiscernibility import Indiscernibility
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.table import Table
@@ -11,7 +11,8 @@ from minreduct.table import Table
 
 @dataclass(frozen=True)
 class Classical(Model):
-    """An attribute tells two rows apart when their values differ. A gap is one more value."""
+    """An attribute tells two rows apart when their values differ. A missing cell is one more
+    value."""
 
     def relation(self, table: Table, objects: Objects) -> Relation:
-        return Partition(objects)
+        return Indiscernibility(objects)

@@ -11,7 +11,7 @@ from minreduct.models.model import Model, column_names
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
-from minreduct.relations.tolerance import Boxes
+from minreduct.relations.tolerance import Tolerance
 from minreduct.support.bits import Indices
 from minreduct.support.names import Name, as_tuple, listing
 from minreduct.table import MISSING, Column, Kind, Table
@@ -19,7 +19,7 @@ from minreduct.table import MISSING, Column, Kind, Table
 
 @dataclass(frozen=True)
 class Dominance(Model):
-    """An attribute tells x from y when x is strictly better. A gap tells nothing apart.
+    """An attribute tells x from y when x is strictly better. A missing cell tells nothing apart.
 
     Larger numbers are better, unless the column is in `decreasing`. `orders` maps a column, the
     decision too, to its labels from worst to best. A `nominal` column tells rows apart when they
@@ -59,7 +59,7 @@ class Dominance(Model):
             else:
                 ranks = self.ranks(column)
                 axes.append([Axis(ranks, ranks, one_sided=True)])
-        return Boxes(objects, Geometry.of(objects, axes)._replace(symmetric=False))
+        return Tolerance(objects, Geometry.of(objects, axes)._replace(symmetric=False))
 
     def is_nominal(self, column: Column) -> bool:
         ordered = column.name in self.orders or column.name in self.decreasing

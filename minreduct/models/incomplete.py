@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from minreduct.models.model import Model
-from minreduct.relations.indiscernibility import Partition
+from minreduct.relations.indiscernibility import Indiscernibility
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
-from minreduct.relations.tolerance import Boxes
+from minreduct.relations.tolerance import Tolerance
 from minreduct.table import Table
 
 
@@ -16,7 +16,7 @@ class Incomplete(Model):
     """An attribute tells two rows apart when both values are known and differ."""
 
     def relation(self, table: Table, objects: Objects) -> Relation:
-        if not any(column.has_gaps for column in table.columns):
-            return Partition(objects)
+        if not any(column.has_missing for column in table.columns):
+            return Indiscernibility(objects)
         axes = [[Axis.labels(len(column.levels))] for column in table.columns]
-        return Boxes(objects, Geometry.of(objects, axes))
+        return Tolerance(objects, Geometry.of(objects, axes))

@@ -10,7 +10,7 @@ from minreduct.models.model import TOLERANCE, Model, near_zero
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
-from minreduct.relations.tolerance import Boxes
+from minreduct.relations.tolerance import Tolerance
 from minreduct.table import Column, Kind, Table
 
 
@@ -19,7 +19,7 @@ class Interval(Model):
     """An attribute tells two rows apart when their intervals' similarity is below `alpha`.
 
     Similarity is the length of the overlap over that of the hull. A number is a point, text
-    compares by equality, and a gap tells nothing apart.
+    compares by equality, and a missing cell tells nothing apart.
     """
 
     alpha: float = 0.3
@@ -32,7 +32,7 @@ class Interval(Model):
         return {"alpha": float(self.alpha)}
 
     def relation(self, table: Table, objects: Objects) -> Relation:
-        return Boxes(objects, Geometry.of(objects, [self._axes(c) for c in table.columns]))
+        return Tolerance(objects, Geometry.of(objects, [self._axes(c) for c in table.columns]))
 
     def _axes(self, column: Column) -> list[Axis]:
         """`overlap >= a * hull` holds exactly when two spans meet on each of two axes.

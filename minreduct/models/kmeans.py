@@ -17,8 +17,8 @@ _WORK_AT_ONCE = 1 << 30
 class Clusters:
     """Seeded k-means over some attributes, with as many clusters as there are classes.
 
-    A gap stands at its column's mean. Labels become indicators, one apart; beyond the commonest
-    64 of a column, they share none.
+    A missing cell stands at its column's mean. Labels become indicators, one apart; beyond the
+    commonest 64 of a column, they share none.
     """
 
     def __init__(self, table: Table, positions: Sequence[Array | None]) -> None:

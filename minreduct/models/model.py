@@ -19,7 +19,7 @@ TOLERANCE = 1e-9
 class Model(ABC):
     """Says when a set of attributes tells one row from another."""
 
-    steady: ClassVar[bool] = True
+    incremental: ClassVar[bool] = True
     """Adding rows never changes how two old rows compare."""
 
     @property

@@ -14,10 +14,10 @@ from minreduct.models.kmeans import Clusters
 from minreduct.models.model import TOLERANCE, Model, column_names, near_zero
 from minreduct.models.radius import automatic_radius
 from minreduct.relations.objects import Objects
-from minreduct.relations.pseudo_label import Refined
+from minreduct.relations.pseudo_label import PseudoLabelRelation
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
-from minreduct.relations.tolerance import Boxes
+from minreduct.relations.tolerance import Tolerance
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.names import Name, as_tuple, one_of
 from minreduct.table import Column, Kind, Table
@@ -30,9 +30,9 @@ class Neighborhood(Model):
     """Attributes tell two rows apart when the distance over them is more than `radius`.
 
     Numbers are scaled to [0, 1] by their range, unless `scale` is off. Text and `nominal` columns
-    add 0 or 1, and a gap adds 0. With `pseudo_labels` (`"kmeans"`, or one label for each row),
-    neighbours must also share a label. With `cooccurrence` (True, or a Jaccard distance), their
-    neighborhoods must also be alike.
+    add 0 or 1, and a missing cell adds 0. With `pseudo_labels` (`"kmeans"`, or one label for each
+    row), neighbours must also share a label. With `cooccurrence` (True, or a Jaccard distance),
+    their neighborhoods must also be alike.
     """
 
     radius: float | Literal["auto"] = 0.15
@@ -42,7 +42,7 @@ class Neighborhood(Model):
     pseudo_labels: Any = None
     cooccurrence: bool | float = False
 
-    steady = False  # a new row can change a column's range
+    incremental = False  # a new row can change a column's range
 
     def __post_init__(self) -> None:
         for name in "radius", "cooccurrence":
@@ -89,14 +89,20 @@ class Neighborhood(Model):
         return replace(model, radius=automatic_radius(table, axes, METRICS[self.metric]))
 
     def relation(self, table: Table, objects: Objects) -> Relation:
-        reach = float(self.radius) + TOLERANCE
+        limit = float(self.radius) + TOLERANCE
         if self.metric == "chebyshev":
-            axes = [[self._window_axis(column, reach)] for column in table.columns]
-            plain = Boxes(objects, Geometry.of(objects, axes))
+            axes = [[self._window_axis(column, limit)] for column in table.columns]
+            plain = Tolerance(objects, Geometry.of(objects, axes))
         else:
             axes = [[self._distance_axis(column)] for column in table.columns]
-            plain = Boxes(objects, Geometry.of(objects, axes, METRICS[self.metric], reach), True)
-        return plain if self.monotone else Refined(plain, self._labels(table), self.cooccurrence)
+            plain = Tolerance(
+                objects, Geometry.of(objects, axes, METRICS[self.metric], limit), True
+            )
+        return (
+            plain
+            if self.monotone
+            else PseudoLabelRelation(plain, self._labels(table), self.cooccurrence)
+        )
 
     def positions(self, column: Column) -> Array | None:
         """Where each level lies on the column's scale, or None if the levels are labels."""
@@ -122,11 +128,11 @@ class Neighborhood(Model):
             return Axis.labels(len(column.levels))
         return Axis(points, points, cap=1e151)
 
-    def _window_axis(self, column: Column, reach: float) -> Axis:
+    def _window_axis(self, column: Column, limit: float) -> Axis:
         points = self.positions(column)
         if points is None:
-            return (Axis.labels if reach < 1 else Axis.blind)(len(column.levels))
-        return Axis.ranked(points, points + np.longdouble(reach))
+            return (Axis.labels if limit < 1 else Axis.blind)(len(column.levels))
+        return Axis.ranked(points, points + np.longdouble(limit))
 
     def _labels(self, table: Table) -> Any:
         if self.pseudo_labels is None:

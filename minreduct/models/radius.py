@@ -8,13 +8,13 @@ from minreduct.relations.decisions import Decisions
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
-from minreduct.relations.spatial.query import Probe
+from minreduct.relations.spatial.query import Query
 from minreduct.relations.spatial.tree import build_tree
 from minreduct.table import Table
 
 SMALLEST, LARGEST = 0.01, 0.15
 _PERCENTILE = 10
-_GAPS_AT_ONCE = 1 << 20
+_DISTANCES_AT_ONCE = 1 << 20
 
 
 def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -> float:
@@ -33,13 +33,15 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
     far = tree.members
     for limit in 2 * SMALLEST, 0.08, 2 * LARGEST, 1e6:
         within = geometry._replace(threshold=limit ** (power or 1))
-        nearest = Probe(within, tree, decisions.not_up, False).nearest(far)
+        nearest = Query(within, tree, decisions.not_up, False).nearest(far)
         xs, ys, far = far[nearest != NOBODY], nearest[nearest != NOBODY], far[nearest == NOBODY]
-        step = 1 + _GAPS_AT_ONCE // len(axes)
+        step = 1 + _DISTANCES_AT_ONCE // len(axes)
         for start in range(0, len(xs), step):
             part = slice(start, start + step)
-            gaps = geometry.gaps(xs[part], ys[part])
-            total = gaps.max(axis=1) if power == WIDEST else gaps.sum(axis=1) ** (1 / power)
+            distances = geometry.distances(xs[part], ys[part])
+            total = (
+                distances.max(axis=1) if power == WIDEST else distances.sum(axis=1) ** (1 / power)
+            )
             distances[xs[part]] = total
         found = len(table) - objects.counts[far].sum()
         if found > needed or (limit == 2 * LARGEST and found < needed):

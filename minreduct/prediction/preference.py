@@ -134,11 +134,11 @@ class _Pool:
         start = root(taken | bounds.forced(), allowed & cover.allowed)
         budget = min(int(bounds.upper) + self.slack, cover.cost(cover.allowed))
         steps = _STEPS + _VERDICTS * cover.oracle.effort
-        found = explore(cover, bounds.cuts, budget, start, steps, every=True)
-        bounds.learn(found.cuts)
+        found = explore(cover, bounds.constraints, budget, start, steps, every=True)
+        bounds.learn(found.constraints)
         fresh = [one for one in found.sufficient if one.any() and one.tobytes() not in self._scored]
         fresh.sort(key=lambda one: -self._relevance[one].mean())
         for candidate in fresh[:_SCORED_PER_SEARCH]:
             spare = self._ranked[(candidate & ~cover.kept)[self._ranked]].tolist()
             least = cover.cost(candidate) == bounds.lower
-            self.add(candidate if least else pruned(cover, spare, bounds.cuts))
+            self.add(candidate if least else pruned(cover, spare, bounds.constraints))

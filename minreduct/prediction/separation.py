@@ -8,7 +8,8 @@ from minreduct.table import MISSING, Column, Kind, Table
 
 
 def coordinates(column: Column) -> Array | None:
-    """Each row's number, or its interval's two ends, with NaN for a gap. None for labels."""
+    """Each row's number, or its interval's two ends, with NaN for a missing cell. None for
+    labels."""
     if column.kind is Kind.TEXT or column.nominal or not len(column.levels):
         return None
     levels = column.numbers().reshape(len(column.levels), -1)
@@ -18,7 +19,8 @@ def coordinates(column: Column) -> Array | None:
 def separations(table: Table) -> Array:
     """The share of each attribute's variance that lies between the classes, from 0 to 1.
 
-    Labels count as indicators and intervals as their middles. Gaps lower the share in proportion.
+    Labels count as indicators and intervals as their middles. Missing cells lower the share in
+    proportion.
     """
     assert table.target is not None
     classes = table.target.codes.astype(np.intp)

@@ -14,7 +14,7 @@ from minreduct.compiled.words import ALL, ONE
 from minreduct.errors import LimitError
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.support.bits import Array, Indices, Mask, Words, nonempty, word_count
 from minreduct.support.runtime import lazy
 
@@ -88,7 +88,7 @@ class Decisions:
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class GeneralizedDecision:
     """What each object sees of the decision, under some attributes.
 
     `floor` is the OR of `up` over its neighbours (in dominance, the rows that dominate it), and
@@ -100,19 +100,22 @@ class Outlook:
     ceiling: Words
 
     @classmethod
-    def of(cls, decisions: Decisions, relation: Relation, chosen: Mask) -> "Outlook":
-        floor = relation.reach(chosen, decisions.up)
+    def of(cls, decisions: Decisions, relation: Relation, chosen: Mask) -> "GeneralizedDecision":
+        floor = relation.neighbour_union(chosen, decisions.up)
         if not decisions.ordered:
             return cls(decisions, floor, floor)
-        return cls(decisions, floor, relation.reversed().reach(chosen, decisions.down))
+        return cls(decisions, floor, relation.reversed().neighbour_union(chosen, decisions.down))
 
-    def extended(self, decisions: Decisions, relation: Relation, changed: Indices) -> "Outlook":
-        """The outlook under all attributes once rows are added, comparing only changed objects."""
-        floor = relation.extend_reach(self.floor, decisions.up, changed)
+    def extended(
+        self, decisions: Decisions, relation: Relation, changed: Indices
+    ) -> "GeneralizedDecision":
+        """The generalized under all attributes once rows are added, comparing only changed
+        objects."""
+        floor = relation.extended_union(self.floor, decisions.up, changed)
         if not decisions.ordered:
-            return Outlook(decisions, floor, floor)
-        ceiling = relation.reversed().extend_reach(self.ceiling, decisions.down, changed)
-        return Outlook(decisions, floor, ceiling)
+            return GeneralizedDecision(decisions, floor, floor)
+        ceiling = relation.reversed().extended_union(self.ceiling, decisions.down, changed)
+        return GeneralizedDecision(decisions, floor, ceiling)
 
     @lazy
     def positive(self) -> Mask:
@@ -126,16 +129,16 @@ class Outlook:
     def positive_rows(self) -> int:
         return int(self.decisions.objects.counts @ self.positive)
 
-    def duty(self, region: Mask | None = None) -> Duty:
+    def required_pairs(self, region: Mask | None = None) -> RequiredPairs:
         """Keep what the objects of a region see; of all objects, for the generalized decision."""
         ahead, behind = ~self.floor, ~self.ceiling
         if region is not None:
             ahead, behind = ahead * region[:, None], behind * region[:, None]
         marks = np.concatenate([self.decisions.up, behind], axis=1)
         forbidden = np.concatenate([ahead, self.decisions.down], axis=1)
-        return Duty(marks, forbidden, own_words=ahead.shape[1])
+        return RequiredPairs(marks, forbidden, own_words=ahead.shape[1])
 
 
-def contradictions(decisions: Decisions, sift: bool) -> Duty:
+def contradictions(decisions: Decisions, sift: bool) -> RequiredPairs:
     """The pairs whose decisions contradict each other."""
-    return Duty(decisions.up, decisions.not_up, sift)
+    return RequiredPairs(decisions.up, decisions.not_up, sift)

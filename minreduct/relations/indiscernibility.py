@@ -6,11 +6,11 @@ import numpy as np
 
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import popcount
-from minreduct.cover.constraints import CUTS_PER_ANSWER
-from minreduct.cover.oracle import Measure
+from minreduct.cover.constraints import CONSTRAINTS_PER_ANSWER
+from minreduct.cover.oracle import Gain
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Axis, Geometry
 from minreduct.support.bits import Array, Indices, Mask, Words, nonempty
 from minreduct.support.runtime import checkpoint, lazy, spread
@@ -20,7 +20,7 @@ _PAIRS_TO_CHOOSE_FROM = 4096
 _CELLS_PER_SLICE = 1 << 20
 
 
-class Partition(Relation):
+class Indiscernibility(Relation):
     def __init__(self, objects: Objects) -> None:
         self.objects = objects
         self.effort = 100_000 + 3 * objects.packed.size
@@ -35,45 +35,45 @@ class Partition(Relation):
         ]
         return Geometry.of(self.objects, axes)
 
-    def gaps(self, xs: Indices, ys: Indices) -> Array:
+    def distances(self, xs: Indices, ys: Indices) -> Array:
         objects = self.objects
-        gaps = np.empty((len(xs), len(objects.word)), np.bool_)
+        distances = np.empty((len(xs), len(objects.word)), np.bool_)
         xs, ys = np.ascontiguousarray([xs, ys], np.intp)
-        _gaps(objects.packed, objects.word, objects.field, xs, ys, gaps)
-        return gaps
+        _distances(objects.packed, objects.word, objects.field, xs, ys, distances)
+        return distances
 
-    def reach(self, chosen: Mask, marks: Words) -> Words:
+    def neighbour_union(self, chosen: Mask, marks: Words) -> Words:
         return marks if chosen.all() else pooled(marks, self._blocks(chosen))
 
-    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
+    def undiscerned_pairs(self, chosen: Mask, required: RequiredPairs, enough: int = 256) -> Pairs:
         packed, fields = self.objects.packed, self.objects.fields(chosen)
         xs = np.empty(_PAIRS_TO_CHOOSE_FROM, np.intp)
         differences = np.empty(_PAIRS_TO_CHOOSE_FROM, np.uint16)
         # A poor candidate shows it in the first rows, so look further only when it does not.
-        rows = _FIRST_LOOK * (1 if enough < CUTS_PER_ANSWER else 8)
+        rows = _FIRST_LOOK * (1 if enough < CONSTRAINTS_PER_ANSWER else 8)
         while True:
             first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
-            count = _clashes(packed, self._top_bits, first, duty.labels, xs, differences)
+            count = _undiscerned(packed, self._top_bits, first, required.labels, xs, differences)
             if count >= enough or len(first) == len(self.objects):
                 break
             rows *= 8
-        xs = xs[np.argsort(differences[:count], kind="stable")[:CUTS_PER_ANSWER]]
+        xs = xs[np.argsort(differences[:count], kind="stable")[:CONSTRAINTS_PER_ANSWER]]
         return xs, first[xs].astype(np.intp)
 
-    def partners(self, chosen: Mask, duty: Duty) -> Pairs:
+    def partners(self, chosen: Mask, required: RequiredPairs) -> Pairs:
         first = self._blocks(chosen)
-        odd = duty.labels != duty.labels[first]
+        odd = required.labels != required.labels[first]
         an_odd_one = np.full(len(first), NOBODY)
         an_odd_one[first[odd]] = np.flatnonzero(odd)
         ys = np.where(odd, first, an_odd_one[first])
         return np.where(ys == NOBODY, NOBODY, np.arange(len(ys))), ys
 
-    def gains(self, chosen: Mask, duty: Duty, weights: Indices) -> Sequence[Measure]:
+    def gains(self, chosen: Mask, required: RequiredPairs, weights: Indices) -> Sequence[Gain]:
         """Xu, Liu, Yang and Song (2006): settled blocks are dropped, and the rest are counted."""
-        objects, (live, blocks) = self.objects, self._unsettled(chosen, duty)
-        order = np.argsort(blocks.astype(np.int64) << 32 | duty.labels[live])
+        objects, (live, blocks) = self.objects, self._unsettled(chosen, required)
+        order = np.argsort(blocks.astype(np.int64) << 32 | required.labels[live])
         live, blocks = live[order], blocks[order]
-        labels, weights = duty.labels[live], weights[live]
+        labels, weights = required.labels[live], weights[live]
         packed = objects.packed.take(live, axis=1)
         # An empty field at the end measures the candidate as it is.
         attributes = np.append(np.flatnonzero(~chosen), 0)
@@ -99,25 +99,25 @@ class Partition(Relation):
         checkpoint()
         return int(np.square(np.bincount(self.objects.columns[attribute].codes + 1)).sum())
 
-    def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
+    def helps(self, chosen: Mask, required: RequiredPairs, attribute: int) -> bool:
         # A block with two labels and two values always has a pair that differs in both.
-        live, blocks = self._unsettled(chosen, duty)
+        live, blocks = self._unsettled(chosen, required)
         words = self.objects.packed[self.objects.word[attribute]]
         return bool(((words[live] ^ words[blocks]) & self.objects.field[attribute]).any())
 
-    def conflicts(self, duty: Duty) -> Indices:
+    def conflicts(self, required: RequiredPairs) -> Indices:
         everyone = np.arange(len(self.objects))
-        return self.objects.counts * duty.binds(everyone, everyone)
+        return self.objects.counts * required.binds(everyone, everyone)
 
     def _blocks(self, chosen: Mask) -> Array:
         """Each object's block, named by its first object."""
         return first_alike(self.objects.packed, self.objects.fields(chosen))
 
-    def _unsettled(self, chosen: Mask, duty: Duty) -> tuple[Indices, Array]:
+    def _unsettled(self, chosen: Mask, required: RequiredPairs) -> tuple[Indices, Array]:
         """The objects in blocks with more than one label, and those blocks."""
         first = self._blocks(chosen)
         mixed = np.zeros(len(first), np.bool_)
-        mixed[first[duty.labels != duty.labels.take(first)]] = True
+        mixed[first[required.labels != required.labels.take(first)]] = True
         live = np.flatnonzero(mixed.take(first))
         return live, first.take(live)
 
@@ -133,16 +133,18 @@ def pooled(marks: Words, first: Array) -> Words:
 
 
 @kernel
-def _gaps(packed: Array, word: Array, field: Array, xs: Array, ys: Array, gaps: Array) -> None:
+def _distances(
+    packed: Array, word: Array, field: Array, xs: Array, ys: Array, distances: Array
+) -> None:
     for pair in range(len(xs)):
         x, y = np.uint64(xs[pair]), np.uint64(ys[pair])
         for attribute in range(len(word)):
             cells = packed[np.uint64(word[attribute])]
-            gaps[pair, attribute] = (cells[x] ^ cells[y]) & field[attribute] != 0
+            distances[pair, attribute] = (cells[x] ^ cells[y]) & field[attribute] != 0
 
 
 @kernel
-def _clashes(
+def _undiscerned(
     packed: Array, top_bits: Array, first: Array, labels: Array, xs: Array, differences: Array
 ) -> int:
     """Objects labelled unlike the first of their block, and in how many attributes they differ."""

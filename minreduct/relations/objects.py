@@ -71,7 +71,7 @@ def _layout(columns: Sequence[Column]) -> tuple[Indices, Words, Words]:
     words, shifts, fields = [], [], []
     word = shift = 0
     for column in columns:
-        width = max(1, len(column.levels).bit_length())  # one more value stands for a gap
+        width = max(1, len(column.levels).bit_length())  # one more value stands for a missing cell
         if shift + width > 64:
             word, shift = word + 1, 0
         words.append(word)

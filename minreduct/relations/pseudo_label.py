@@ -6,11 +6,11 @@ import numpy as np
 
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import ONE, bit, lowest, popcount
-from minreduct.cover.constraints import Cuts
-from minreduct.cover.oracle import Measure, Oracle
+from minreduct.cover.constraints import Constraints
+from minreduct.cover.oracle import Gain, Oracle
 from minreduct.errors import LimitError
-from minreduct.relations.decisions import Decisions, Outlook, contradictions
-from minreduct.relations.tolerance import Boxes
+from minreduct.relations.decisions import Decisions, GeneralizedDecision, contradictions
+from minreduct.relations.tolerance import Tolerance
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
 from minreduct.support.runtime import checkpoint, spread
 
@@ -18,15 +18,16 @@ MOST_COOCCURRING_ROWS = 20_000
 """Co-occurrence compares whole neighborhoods, so it holds a bit for every pair."""
 
 
-class Refined(Boxes):
-    """Only `reach` is narrowed. The rest describes the plain neighborhoods, to break ties.
+class PseudoLabelRelation(Tolerance):
+    """Only `neighbour_union` is narrowed. The rest describes the plain neighborhoods, to break
+    ties.
 
     `labels` gives each object's pseudo-label under some attributes. `cooccurrence` is the largest
     Jaccard distance allowed between two neighbours' neighborhoods, or True for its mean.
     """
 
     def __init__(
-        self, plain: Boxes, labels: Callable[[Mask], Indices] | None, cooccurrence: bool | float
+        self, plain: Tolerance, labels: Callable[[Mask], Indices] | None, cooccurrence: bool | float
     ) -> None:
         super().__init__(plain.objects, plain.geometry, plain.summed)
         self.labels, self.cooccurrence = labels, cooccurrence
@@ -36,43 +37,45 @@ class Refined(Boxes):
                 "Use the plain neighborhood, or pseudo-labels."
             )
 
-    def reach(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
+    def neighbour_union(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
         if self.cooccurrence is False:
-            return self._reach_by_label(chosen, marks)
+            return self._union_by_label(chosen, marks)
         count = len(marks)
         selves = np.repeat(pack(np.zeros((1, count), np.bool_)), count, axis=0)
         everyone = np.arange(count)
         selves[everyone, everyone >> 6] = ONE << (everyone & 63).astype(np.uint64)
-        near = self._reach_by_label(chosen, selves)
-        sizes, reach = np.bitwise_count(near).sum(axis=1, dtype=np.intp), marks.copy()
+        near = self._union_by_label(chosen, selves)
+        sizes, union = np.bitwise_count(near).sum(axis=1, dtype=np.intp), marks.copy()
         step = 1 + (1 << 28) // near.size
 
         def sweep(most: float) -> float:
             """Narrow to a distance. Returns the mean distance between distinct neighbours."""
             totals = spread(
-                lambda x: _cooccur(near, sizes, x, min(x + step, count), most, marks, reach),
+                lambda x: _cooccur(near, sizes, x, min(x + step, count), most, marks, union),
                 range(0, count, step),
             )
             return sum(totals) / max(int(sizes.sum()) - count, 1)
 
         sweep((sweep(-1.0) if self.cooccurrence is True else self.cooccurrence) + 1e-9)
-        return reach
+        return union
 
-    def _reach_by_label(self, chosen: Mask, marks: Words) -> Words:
+    def _union_by_label(self, chosen: Mask, marks: Words) -> Words:
         if self.labels is None:
-            return super().reach(chosen, marks)
-        labels, reach = self.labels(chosen), marks.copy()
+            return super().neighbour_union(chosen, marks)
+        labels, union = self.labels(chosen), marks.copy()
         for label in np.unique(labels):
-            reach |= super().reach(chosen, marks, np.flatnonzero(labels == label))
-        return reach
+            union |= super().neighbour_union(chosen, marks, np.flatnonzero(labels == label))
+        return union
 
 
-class Unsteady(Oracle):
+class Nonmonotone(Oracle):
     """A candidate is sufficient when its positive region holds `target` of the counted rows."""
 
     monotone = False
 
-    def __init__(self, relation: Refined, decisions: Decisions, counted: Mask, target: int) -> None:
+    def __init__(
+        self, relation: PseudoLabelRelation, decisions: Decisions, counted: Mask, target: int
+    ) -> None:
         self.relation, self.decisions, self.counted, self.target = (
             relation,
             decisions,
@@ -84,23 +87,23 @@ class Unsteady(Oracle):
 
     def region(self, chosen: Mask) -> Mask:
         checkpoint()
-        return Outlook.of(self.decisions, self.relation, chosen).positive & self.counted
+        return GeneralizedDecision.of(self.decisions, self.relation, chosen).positive & self.counted
 
     def sufficient(self, chosen: Mask) -> bool:
         return bool(self.region(chosen).sum() >= self.target)
 
-    def missed(self, chosen: Mask) -> Cuts:
-        raise NotImplementedError("sufficiency that is not monotone has no cuts")
+    def missed(self, chosen: Mask) -> Constraints:
+        raise NotImplementedError("sufficiency that is not monotone has no constraints")
 
-    def gains(self, chosen: Mask) -> Sequence[Measure]:
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
         now = self.region(chosen).sum()
 
         def enlarged(attributes: Indices) -> Array:
             return np.array([self.region(toggled(chosen, one)).sum() for one in attributes]) - now
 
         def parted(attributes: Indices) -> Array:
-            duty, weights = contradictions(self.decisions, False), self.relation.objects.counts
-            return self.relation.gains(chosen, duty, weights)[1](attributes)
+            required, weights = contradictions(self.decisions, False), self.relation.objects.counts
+            return self.relation.gains(chosen, required, weights)[1](attributes)
 
         return enlarged, parted
 
@@ -116,13 +119,13 @@ class Unsteady(Oracle):
         x = int(np.argmax(self.region(np.ones_like(chosen)) & ~self.region(chosen)))
         beacon = mask_of(x, len(self.counted))[:, None].astype(np.uint64)
         classes = self.decisions.of_object
-        near = self.relation.reach(chosen, beacon)[:, 0] > 0
+        near = self.relation.neighbour_union(chosen, beacon)[:, 0] > 0
         return x, int(np.argmax(near & (classes != classes[x])))
 
 
 @kernel
 def _cooccur(
-    near: Array, sizes: Array, start: int, end: int, most: float, marks: Array, reach: Array
+    near: Array, sizes: Array, start: int, end: int, most: float, marks: Array, union: Array
 ) -> float:
     """Give each object the marks of neighbours within `most`; sum the distances to all of them."""
     total = 0.0
@@ -137,5 +140,5 @@ def _cooccur(
                 distance = 1 - shared / (sizes[x] + sizes[y] - shared)
                 total += distance
                 for word in range(marks.shape[1] if distance <= most else 0):
-                    reach[x, word] |= marks[y, word]
+                    union[x, word] |= marks[y, word]
     return total

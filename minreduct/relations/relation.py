@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.cover.oracle import Measure
+from minreduct.cover.oracle import Gain
 from minreduct.relations.objects import Objects
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.support.bits import Array, Indices, Mask, Words
 
@@ -16,7 +16,7 @@ NOBODY = -1
 
 
 class Relation(ABC):
-    """Attributes tell x from y when their `gaps` sum to more than `threshold`.
+    """Attributes tell x from y when their `distances` sum to more than `threshold`.
 
     The neighbours of x are the objects that it is not told from.
     """
@@ -24,7 +24,7 @@ class Relation(ABC):
     objects: Objects
     geometry: Geometry
     effort: int
-    """About how many nanoseconds `clashes` takes."""
+    """About how many nanoseconds `undiscerned_pairs` takes."""
     threshold = 0.5
     summed = False
     """Attributes can tell a pair apart together, when none of them does alone."""
@@ -35,30 +35,31 @@ class Relation(ABC):
         return self
 
     @abstractmethod
-    def gaps(self, xs: Indices, ys: Indices) -> Array:
+    def distances(self, xs: Indices, ys: Indices) -> Array:
         """For each pair and attribute, how far that attribute sets x from y."""
 
     @abstractmethod
-    def reach(self, chosen: Mask, marks: Words) -> Words:
+    def neighbour_union(self, chosen: Mask, marks: Words) -> Words:
         """For each object, the OR of its neighbours' marks."""
 
-    def extend_reach(self, known: Words, marks: Words, changed: Indices) -> Words:
-        """`reach` under all attributes, given what it was before some objects came or changed."""
-        return self.reach(np.ones(len(self.objects.columns), np.bool_), marks)
+    def extended_union(self, known: Words, marks: Words, changed: Indices) -> Words:
+        """`neighbour_union` under all attributes, given what it was before some objects came or
+        changed."""
+        return self.neighbour_union(np.ones(len(self.objects.columns), np.bool_), marks)
 
     @abstractmethod
-    def clashes(self, chosen: Mask, duty: Duty, enough: int = 256) -> Pairs:
+    def undiscerned_pairs(self, chosen: Mask, required: RequiredPairs, enough: int = 256) -> Pairs:
         """A few required pairs that are left together, the most alike first, if there are any.
 
         The search may stop once it has `enough` to choose from.
         """
 
     @abstractmethod
-    def partners(self, chosen: Mask, duty: Duty) -> Pairs:
+    def partners(self, chosen: Mask, required: RequiredPairs) -> Pairs:
         """For each object, one required pair left together that it is in, or `NOBODY` twice."""
 
     @abstractmethod
-    def gains(self, chosen: Mask, duty: Duty, weights: Indices) -> Sequence[Measure]:
+    def gains(self, chosen: Mask, required: RequiredPairs, weights: Indices) -> Sequence[Gain]:
         """For one more attribute: the weight of the objects it settles, and the pairs it parts."""
 
     @abstractmethod
@@ -66,11 +67,11 @@ class Relation(ABC):
         """The sum, over the rows, of the sizes of their neighborhoods under one attribute."""
 
     @abstractmethod
-    def helps(self, chosen: Mask, duty: Duty, attribute: int) -> bool:
+    def helps(self, chosen: Mask, required: RequiredPairs, attribute: int) -> bool:
         """Whether the attribute widens any required pair that is left together."""
 
     @abstractmethod
-    def conflicts(self, duty: Duty) -> Indices:
+    def conflicts(self, required: RequiredPairs) -> Indices:
         """For each object, the rows of its neighbours under all attributes that it forbids."""
 
     def ranking(self) -> Indices:

@@ -11,7 +11,7 @@ from minreduct.support.runtime import lazy
 
 
 @dataclass(frozen=True, eq=False)
-class Duty:
+class RequiredPairs:
     """x must be told from y when y bears a mark that x forbids: `marks[y] & forbidden[x]`.
 
     Marks are bits, so a whole group of objects can be ruled out by the OR of theirs. A pair that
@@ -26,13 +26,13 @@ class Duty:
     """How many leading words state what x asks for itself; the rest state what y asks."""
 
     @classmethod
-    def everything(cls, count: int, sift: bool) -> "Duty":
+    def everything(cls, count: int, sift: bool) -> "RequiredPairs":
         ones = np.ones((count, 1), np.uint64)
         return cls(ones, ones, sift)
 
-    def mirrored(self) -> "Duty":
+    def mirrored(self) -> "RequiredPairs":
         """The same pairs, seen from y."""
-        return Duty(self.forbidden, self.marks, self.sift)
+        return RequiredPairs(self.forbidden, self.marks, self.sift)
 
     def binds(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.bool_]:
         return nonempty(self.marks[ys] & self.forbidden[xs])

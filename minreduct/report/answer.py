@@ -28,26 +28,28 @@ class Report(Page):
         return dict(self._data)
 
 
-def table_report(problem: Solvable, setting: Formulation, best: Reduct, explain: bool) -> Report:
-    table, chosen = setting.table, problem.terms.mask(best)
+def table_report(
+    problem: Solvable, formulation: Formulation, best: Reduct, explain: bool
+) -> Report:
+    table, chosen = formulation.table, problem.terms.mask(best)
     lead, quality, reasons = [], None, None
-    rows = overview.opening(setting, best.why)
+    rows = overview.opening(formulation, best.why)
     with suppress(OutOfTime):
-        lead += cautions.small_region(setting)
-        quality = setting.quality(chosen)
+        lead += cautions.small_region(formulation)
+        quality = formulation.quality(chosen)
         if table.target is not None:
             rows.append(
-                ("Gamma", overview.gamma_line(setting.quality(setting.everything), quality))
+                ("Gamma", overview.gamma_line(formulation.quality(formulation.everything), quality))
             )
     core = _core(problem)
     with suppress(OutOfTime):
-        reasons = list(overview.evidence(setting, chosen)) if explain else None
-        lead += cautions.blocking_rows(setting) if lead else []
-    remarks = [*cautions.nearly_unique(setting, best), *cautions.lone_classes(table)]
+        reasons = list(overview.evidence(formulation, chosen)) if explain else None
+        lead += cautions.blocking_rows(formulation) if lead else []
+    remarks = [*cautions.nearly_unique(formulation, best), *cautions.lone_classes(table)]
     with suppress(OutOfTime):
-        remarks += cautions.no_key(setting)
+        remarks += cautions.no_key(formulation)
     if not best.size:
-        remarks.append(cautions.why_empty(setting))
+        remarks.append(cautions.why_empty(formulation))
     if quality is None or (explain and reasons is None):
         remarks.append(
             f"There was no time left for {'gamma' if quality is None else 'the reasons'}."

@@ -7,7 +7,7 @@ import numpy as np
 from minreduct.discernibility.witnesses import blockers
 from minreduct.formulation import SMALL_REGION, Formulation
 from minreduct.models import Classical, Dominance, Incomplete
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.results.reduct import Reduct
 from minreduct.support.names import counted, listing, positions
 from minreduct.table import Kind, Table
@@ -18,19 +18,19 @@ _FEWEST_ROWS = 10
 _ROWS_PER_CLASS = 5
 """With fewer on average, a class of one row is no surprise."""
 _FINER = {
-    "incomplete": "filling the gaps",
+    "incomplete": "filling the missing cells",
     "dominance": "another direction or order for some columns",
     "interval": "a larger alpha",
     "neighborhood": "a smaller radius",
 }
 
 
-def small_region(setting: Formulation) -> list[str]:
+def small_region(formulation: Formulation) -> list[str]:
     """How many rows the positive region covers, if that is few."""
-    table = setting.table
-    if table.target is None or setting.quality(setting.everything) >= SMALL_REGION:
+    table = formulation.table
+    if table.target is None or formulation.quality(formulation.everything) >= SMALL_REGION:
         return []
-    rows = setting.outlook.positive_rows
+    rows = formulation.generalized.positive_rows
     return [
         f"The positive region covers {f'only {rows:,}' if rows else 'none'} of the "
         f"{len(table):,} rows: even all attributes leave {'the rest' if rows else 'each'} "
@@ -38,12 +38,12 @@ def small_region(setting: Formulation) -> list[str]:
     ]
 
 
-def blocking_rows(setting: Formulation) -> list[str]:
-    if not setting.asked_model.monotone:  # there, a conflict is not a matter of two rows alone
+def blocking_rows(formulation: Formulation) -> list[str]:
+    if not formulation.asked_model.monotone:  # there, a conflict is not a matter of two rows alone
         return []
     rows = [
-        f"{setting.table.row_label(row)} ({counted(count, 'row')})"
-        for row, count in blockers(setting, 3)
+        f"{formulation.table.row_label(row)} ({counted(count, 'row')})"
+        for row, count in blockers(formulation, 3)
     ]
     return [f"In conflict with the most others: {', '.join(rows)}."]
 
@@ -60,12 +60,12 @@ def lone_classes(table: Table) -> list[str]:
     return [f"Classes of one row, which may be slips: {listing(lone, 4)}."] if lone else []
 
 
-def no_key(setting: Formulation) -> list[str]:
+def no_key(formulation: Formulation) -> list[str]:
     """With no decision the answer passes for a key, which it is only if all rows differ."""
-    table, objects = setting.table, setting.objects
-    if table.target is not None or not isinstance(setting.model, Classical | Incomplete):
+    table, objects = formulation.table, formulation.objects
+    if table.target is not None or not isinstance(formulation.model, Classical | Incomplete):
         return []
-    alike = setting.relation.conflicts(Duty.everything(len(objects), sift=False)) > 1
+    alike = formulation.relation.conflicts(RequiredPairs.everything(len(objects), sift=False)) > 1
     if not alike.any():
         return []
     example = table.row_label(objects.rows[alike.argmax()])
@@ -74,33 +74,38 @@ def no_key(setting: Formulation) -> list[str]:
         f"{example}, match another row in all attributes."
     ]
     if (alike & (objects.counts == 1)).any():
-        lines.append("A gap matches anything here. The classical model takes it as a value.")
+        lines.append(
+            "A missing cell matches anything here. The classical model takes it as a value."
+        )
     return lines
 
 
-def why_empty(setting: Formulation) -> str:
+def why_empty(formulation: Formulation) -> str:
     """Why no attribute is needed, and what to try."""
-    target, finer = setting.table.target, _FINER.get(setting.model.name, "more attributes")
-    if setting.preserve == "granularity" or target is None:
+    target, finer = formulation.table.target, _FINER.get(formulation.model.name, "more attributes")
+    if formulation.preserve == "granularity" or target is None:
         return f"No attribute is needed, because none tells any two rows apart. Try {finer}."
     if len(target.levels) == 1:
         return (
             f"No attribute is needed, because every row has the same {target.name}. "
             "Try another column as the decision, or no decision."
         )
-    if setting.preserve == "pairs":
+    if formulation.preserve == "pairs":
         return f"No attribute is needed, because none tells two classes apart. Try {finer}."
-    if setting.preserve == "positive" and not (setting.outlook.positive & setting.counted).any():
-        whose = "" if setting.request.classes is None else " of these classes"
+    if (
+        formulation.preserve == "positive"
+        and not (formulation.generalized.positive & formulation.counted).any()
+    ):
+        whose = "" if formulation.request.classes is None else " of these classes"
         cause = f"the positive region{whose} is empty"
     else:
         cause = "the criterion holds with none at all"
     return f"No attribute is needed, because {cause}. Try preserving 'pairs', or {finer}."
 
 
-def nearly_unique(setting: Formulation, best: Reduct) -> Iterator[str]:
+def nearly_unique(formulation: Formulation, best: Reduct) -> Iterator[str]:
     """A column of symbols that hardly repeat tells rows apart, whatever their classes."""
-    table, model = setting.table, setting.asked_model
+    table, model = formulation.table, formulation.asked_model
     if table.target is None:  # a key is meant to name the rows
         return
     for place in positions(best.attributes, table.attributes):

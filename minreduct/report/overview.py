@@ -18,13 +18,13 @@ _CRITERIA = {
 }
 
 
-def opening(setting: Formulation, why: str) -> list[tuple[str, str]]:
+def opening(formulation: Formulation, why: str) -> list[tuple[str, str]]:
     """The titled lines that open a report."""
     return [
-        ("Table", _table_line(setting.table)),
-        *(("" if place else "Notes", note) for place, note in enumerate(setting.table.notes)),
-        ("Model", model_line(setting)),
-        ("Preserves", _criterion_line(setting)),
+        ("Table", _table_line(formulation.table)),
+        *(("" if place else "Notes", note) for place, note in enumerate(formulation.table.notes)),
+        ("Model", model_line(formulation)),
+        ("Preserves", _criterion_line(formulation)),
         *([("Why", why)] if why else []),
     ]
 
@@ -38,16 +38,19 @@ def _table_line(table: Table) -> str:
     return f"{table.name}: {size}, {decision}" if table.name else f"{size}, {decision}"
 
 
-def model_line(setting: Formulation) -> str:
+def model_line(formulation: Formulation) -> str:
     settings = [
         f"{key.replace('_', ' ')} {format(value, '.4g' if isinstance(value, float) else '')}"
-        for key, value in setting.model.settings().items()
+        for key, value in formulation.model.settings().items()
     ]
-    return ", ".join([setting.model.name, *settings])
+    return ", ".join([formulation.model.name, *settings])
 
 
-def _criterion_line(setting: Formulation) -> str:
-    line, request = f"{setting.preserve}: {_CRITERIA[setting.preserve]}", setting.request
+def _criterion_line(formulation: Formulation) -> str:
+    line, request = (
+        f"{formulation.preserve}: {_CRITERIA[formulation.preserve]}",
+        formulation.request,
+    )
     if request.classes is not None:
         line += f", for {listing(request.classes)} only"
     if request.quality is not None and request.quality < 1:
@@ -61,11 +64,11 @@ def gamma_line(everything: float, chosen: float) -> str:
     return f"{share(chosen)}, against {share(everything)} with all attributes"
 
 
-def evidence(setting: Formulation, chosen: Mask) -> Iterator[dict[str, Any]]:
+def evidence(formulation: Formulation, chosen: Mask) -> Iterator[dict[str, Any]]:
     """For each chosen attribute that is needed, two rows that no other of them tells apart."""
-    table = setting.table
+    table = formulation.table
     for place in chosen.nonzero()[0].tolist():
-        if pair := reason(setting, chosen, place):
+        if pair := reason(formulation, chosen, place):
             column, target = table.columns[place], table.target
             yield {
                 "attribute": column.name,

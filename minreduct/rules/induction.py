@@ -1,8 +1,8 @@
 """Finding rules: take a row that no rule covers yet, and keep of it only what is needed.
 
-A row *opposes* a rule if it lacks the conclusion and meets each condition or has a gap there.
-A shortened rule has no more opponents than the whole row had, so a rule from the positive region
-has none.
+A row *opposes* a rule if it lacks the conclusion and meets each condition or has a missing cell
+there. A shortened rule has no more opponents than the whole row had, so a rule from the positive
+region has none.
 """
 
 from collections import defaultdict

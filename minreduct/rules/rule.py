@@ -14,7 +14,7 @@ class Condition:
     operator: str
     """`=`, `>=` or `<=`. Ordered labels compare by their place in the order."""
     value: Any
-    """None for a gap, where the model takes that as a value."""
+    """None for a missing cell, where the model takes that as a value."""
     text: str = field(compare=False, repr=False)
     """The value as a report shows it."""
     end: str | None = None

@@ -25,8 +25,8 @@ _NO_RULE = -1
 class Rules:
     """A sequence of `Rule`: the certain ones first, then by support."""
 
-    def __init__(self, setting: Formulation, chosen: Mask) -> None:
-        table, model = setting.table, setting.model
+    def __init__(self, formulation: Formulation, chosen: Mask) -> None:
+        table, model = formulation.table, formulation.model
         if table.target is None:
             raise MinreductError("Rules need a decision, and the table has none.")
         columns = [table.columns[place] for place in np.flatnonzero(chosen)]
@@ -34,7 +34,7 @@ class Rules:
         scales += scales_of(table.target, model, decides=True)
         finder = RowFinder([scale.places(scale.column) for scale in scales], len(table))
         self._table, self._scales = table, scales
-        self._found = induce(scales, finder, setting.counted_classes[table.target.codes])
+        self._found = induce(scales, finder, formulation.counted_classes[table.target.codes])
 
         @cache
         def worded(bound: Bound) -> Condition:

@@ -39,7 +39,7 @@ class Scale:
     """The conditions that it takes; under dominance, the one that means "at least as good"."""
     order: Sequence[Any] | None = None
     end: int | None = None
-    gap_is_value: bool = False
+    missing_is_value: bool = False
 
     def __len__(self) -> int:
         return len(self._steps[0])
@@ -52,7 +52,7 @@ class Scale:
         places[:-1][known] = sum(
             steps.searchsorted(keys[known], side) for side in ("left", "right")
         )
-        if self.gap_is_value:
+        if self.missing_is_value:
             places[MISSING] = 2 * len(self) + 1
         return places[column.codes]
 
@@ -67,7 +67,7 @@ class Scale:
 
     @lazy
     def _values(self) -> Array:
-        """One for each code, then None for a gap."""
+        """One for each code, then None for a missing cell."""
         codes = np.append(np.arange(len(self.column.levels)), MISSING).astype(np.int32)
         return self.column.recoded(codes, self.column.levels).values()
 
@@ -100,7 +100,7 @@ def scales_of(column: Column, model: Model, decides: bool = False) -> list[Scale
         return [Scale(column, (AT_MOST if model.ranks(column)[least] else AT_LEAST,), order)]
     nominal = column.nominal or (isinstance(model, Neighborhood) and column.name in model.nominal)
     if decides or nominal or column.kind is Kind.TEXT or isinstance(model, _WITHOUT_RANGES):
-        return [Scale(column, (EQUAL,), gap_is_value=isinstance(model, Classical))]
+        return [Scale(column, (EQUAL,), missing_is_value=isinstance(model, Classical))]
     ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
     return [Scale(column, (AT_LEAST, AT_MOST), end=end) for end in ends]
 
@@ -111,13 +111,13 @@ class RowFinder:
     def __init__(self, places: Sequence[Array], count: int) -> None:
         self.places, self.count = places, count
         self.everyone: Rows = (1 << count) - 1
-        self.gaps = [rows_of(column == UNKNOWN) for column in places]
+        self.missing = [rows_of(column == UNKNOWN) for column in places]
         self.meeting = lru_cache(max(64, _CACHED_BITS // max(count, 4096)))(self._meeting)
 
     def possibly(self, bound: Bound) -> Rows:
-        """The rows that meet it, or have a gap there."""
-        gaps = self.gaps[bound.scale]
-        return self.meeting(bound) | gaps if gaps else self.meeting(bound)
+        """The rows that meet it, or have a missing cell there."""
+        missing = self.missing[bound.scale]
+        return self.meeting(bound) | missing if missing else self.meeting(bound)
 
     def meeting_all(self, bounds: Sequence[Bound]) -> Rows:
         rows = self.everyone

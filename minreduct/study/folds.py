@@ -57,8 +57,8 @@ def splits(recipe: Recipe, folds: int, seed: int) -> list[Split]:
 class Fold:
     """The problem on the training rows, and classifiers' accuracy on the rest.
 
-    Classifiers get the values as they were before `prepare`: numbers with gaps at the mean and
-    scaled to [0, 1], intervals as their two ends, and labels as indicators.
+    Classifiers get the values as they were before `prepare`: numbers with missing cells at the mean
+    and scaled to [0, 1], intervals as their two ends, and labels as indicators.
     """
 
     def __init__(self, recipe: Recipe, train: Indices, test: Indices) -> None:

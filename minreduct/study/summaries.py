@@ -12,7 +12,7 @@ from minreduct.support.names import counted
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
-    """A mapping for each row, with None for a gap."""
+    """A mapping for each row, with None for a missing value."""
     flat = frame.reset_index(drop=frame.index.name is None)
     return flat.astype(object).where(flat.notna(), None).to_dict("records")
 
@@ -27,10 +27,10 @@ def comparison(problem: Solvable, frame: pd.DataFrame) -> Page:
     rows, blocks = records(frame), list[Block]()
     found = [row for row in rows if row["size"] is not None]
     if isinstance(problem, Problem):
-        setting = problem.formulation
+        formulation = problem.formulation
         blocks += [
-            *cautions.small_region(setting),
-            Grid(overview.opening(setting, problem.why)),
+            *cautions.small_region(formulation),
+            Grid(overview.opening(formulation, problem.why)),
             "",
         ]
     if found:
@@ -103,12 +103,12 @@ def sweep(frame: pd.DataFrame) -> Page:
             [name, *(f"{text:>5}" for text in _figures(row, shares)), f"{row['optimal']:6.0%}"]
             for name, row in [*named, ("mean", done.mean())]
         ]
-        header = ("size", "cut", "gamma", "3-NN", "best", "all", "SVM", "best", "all")
+        header = ("size", "saved", "gamma", "3-NN", "best", "all", "SVM", "best", "all")
         blocks += [
             Headline(f"Means over {done['folds'].iloc[0]:g} folds"),
             Grid(lines, (over, *(f"{title:>5}" for title in header), "proved")),
             "",
-            "cut: the reduction rate. 3-NN, SVM: held-out accuracy in percent, then that of",
+            "saved: the reduction rate. 3-NN, SVM: held-out accuracy in percent, then that of",
             "the best fold and of all attributes. proved: folds with a proved minimum.",
         ]
     return Page([*blocks, *_notes(rows, over)])

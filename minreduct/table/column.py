@@ -39,7 +39,7 @@ class Column:
     """The source declares the column a criterion: more is better, or less is."""
 
     @property
-    def has_gaps(self) -> bool:
+    def has_missing(self) -> bool:
         return bool(self.codes.min(initial=0) == MISSING)
 
     def numbers(self) -> NDArray[np.float64]:
@@ -55,7 +55,8 @@ class Column:
         return np.array([known.get(self._key(one), MISSING) for one in wanted], dtype=np.intp)
 
     def values(self) -> NDArray[np.object_]:
-        """One Python value for each row: a number, a label, `(lo, hi)`, or None for a gap."""
+        """One Python value for each row: a number, a label, `(lo, hi)`, or None for a missing
+        cell."""
         return objects([*self._friendly_levels(), None])[self.codes]
 
     def to_array(self) -> Any:
@@ -64,7 +65,7 @@ class Column:
             return pd.Categorical(self.values(), list(dict.fromkeys(self.order)), ordered=True)
         if self.kind is not Kind.NUMBER or self.levels.dtype == object:
             return self.values()
-        if not self.has_gaps:
+        if not self.has_missing:
             return self.levels[self.codes]
         nullable = self.levels.dtype.kind in "bi"
         levels = pd.array(self.levels) if nullable else self.levels
@@ -122,7 +123,7 @@ def objects(values: list[Any]) -> NDArray[np.object_]:
 
 
 def renumbered(codes: NDArray[Any], new_codes: NDArray[Any] | list[int]) -> NDArray[np.int32]:
-    """Each code replaced by its entry in `new_codes`; gaps stay gaps."""
+    """Each code replaced by its entry in `new_codes`; missing cells stay so."""
     lookup = np.empty(len(new_codes) + 1, dtype=np.int32)
     lookup[:-1] = new_codes
     lookup[-1] = MISSING

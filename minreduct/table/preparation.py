@@ -1,4 +1,5 @@
-"""Filling gaps, binning and widening. Each is fitted on one column and can be applied to others."""
+"""Filling missing cells, binning and widening. Each is fitted on one column and can be applied to
+others."""
 
 import warnings
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ class Fill:
         return cls(column.kind, tuple(level) if np.ndim(level) else level, column.levels.dtype)
 
     def __call__(self, column: Column) -> Column:
-        if not column.has_gaps:
+        if not column.has_missing:
             return column
         levels = (
             objects([self.value]) if self.dtype == object else np.array([self.value], self.dtype)

@@ -16,7 +16,7 @@ from minreduct.support.names import Name, counted, listing, one_of, positions
 from minreduct.table.column import MISSING, Column
 from minreduct.table.join import joined
 from minreduct.table.parsing.build import DEFAULT_DECISION, Names, build, read_target
-from minreduct.table.parsing.cells import GAP_MARKS
+from minreduct.table.parsing.cells import MISSING_MARKS
 from minreduct.table.parsing.frames import from_memory
 from minreduct.table.parsing.raw import Raw, check_size
 from minreduct.table.parsing.remarks import remarks
@@ -28,7 +28,7 @@ from minreduct.table.writing import check_not_source, write_columns
 class Table:
     """Rows described by attributes, with at most one decision. It never changes.
 
-    `data` is a pandas or Polars frame or a NumPy array. `missing` lists the cells that are gaps,
+    `data` is a pandas or Polars frame or a NumPy array. `missing` lists the cells that are missing,
     beside empty ones. `identifiers` names the columns that only label rows, `nominal` those whose
     numbers are labels, and `intervals` pairs twin columns such as `x_min` and `x_max`.
     """
@@ -45,7 +45,7 @@ class Table:
         decimal: str | None = None,
     ) -> None:
         raw = data if isinstance(data, Raw) else from_memory(data)
-        missing = GAP_MARKS if missing is None else missing
+        missing = MISSING_MARKS if missing is None else missing
         parts = build(raw, decision, missing, identifiers, nominal, intervals, decimal)
         self._identifiers = parts.identifiers
         self._columns = parts.attributes
@@ -82,7 +82,7 @@ class Table:
 
     @property
     def target(self) -> Column | None:
-        """The decision column, which has no gaps."""
+        """The decision column, which has no missing cells."""
         return self._target
 
     @property
@@ -175,10 +175,10 @@ class Table:
         return tuple(self._read(raw, name, done) for name in wanted)
 
     def fill(self, how: str = "mode") -> "Table":
-        """Gaps replaced by their column's commonest value."""
-        one_of(how, ("mode",), "way to fill gaps")
+        """Missing cells replaced by their column's commonest value."""
+        one_of(how, ("mode",), "way to fill missing cells")
         steps = {column.name: Fill.fit(column) for column in self._columns if len(column.levels)}
-        return self._prepared(steps, "Gaps are filled with each column's commonest value.")
+        return self._prepared(steps, "Missing cells are filled with each column's commonest value.")
 
     def bin(self, n: int, strategy: str = "uniform") -> "Table":
         """Numbers replaced by bins from 0 to n - 1; the decision too, if it has over n values."""
@@ -208,8 +208,8 @@ class Table:
     def write(self, path: str | os.PathLike[str], attributes: Names | None = None) -> None:
         """Save what `to_frame` gives, as CSV or TSV according to the file's name."""
         check_not_source(path, self.source)
-        gap = "?" if "?" in self._reading.spelling.missing else ""
-        write_columns(Path(path), self._selected(attributes), gap)
+        mark = "?" if "?" in self._reading.spelling.missing else ""
+        write_columns(Path(path), self._selected(attributes), mark)
 
     def _selected(self, attributes: Names | None, labelled: bool = True) -> list[Column]:
         columns: Iterable[Column] = self._columns

@@ -31,11 +31,11 @@ def separator_for(path: Path) -> str:
     return _SEPARATORS[path.suffix.lower()]
 
 
-def write_columns(path: Path, columns: Sequence[Column], gap: str) -> None:
+def write_columns(path: Path, columns: Sequence[Column], missing: str) -> None:
     separator, texts = separator_for(path), []
     for column in columns:
         levels = [spreadsheet_safe(column.text(code)) for code in range(len(column.levels))]
-        texts.append(objects([*levels, gap])[column.codes])
+        texts.append(objects([*levels, missing])[column.codes])
     try:
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, delimiter=separator, lineterminator="\n")

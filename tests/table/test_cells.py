@@ -77,7 +77,7 @@ def test_doubtful_cells_are_refused(values, message):
 
 def test_options_settle_doubts():
     assert column([*range(30), "l2"], nominal="x").kind is Kind.TEXT
-    assert column([*range(30), "l2"], missing=["l2"]).has_gaps
+    assert column([*range(30), "l2"], missing=["l2"]).has_missing
     assert column(["1,234"], decimal=".").values().tolist() == [1234]
     assert column(["1,234"], decimal=",").values().tolist() == [1.234]
     assert column(["007", "7"], nominal="x").values().tolist() == ["007", "7"]
@@ -143,7 +143,7 @@ def test_polars_frames(cells):
         (1, 2),
         "hi",
     ]
-    assert all(column.has_gaps for column in table.columns)
+    assert all(column.has_missing for column in table.columns)
     assert table.target.order == ("lo", "hi")
 
 

@@ -30,7 +30,7 @@ class Modelling:
         str,
         _model(
             "NAME",
-            "classical (symbols), incomplete (gaps), dominance (ranked values), interval or "
+            "classical (symbols), incomplete (missing), dominance (ranked values), interval or "
             "neighborhood (measurements). auto goes by the options below, or else by the table.",
         ),
     ] = "auto"

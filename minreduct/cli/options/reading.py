@@ -22,7 +22,8 @@ class Reading:
         _columns(None, "Tell all rows apart: find the table's smallest key.", "--no-decision"),
     ] = False
     missing: Annotated[
-        Texts, _columns("CELLS", "What marks a gap, beside an empty cell; by default ? and *.")
+        Texts,
+        _columns("CELLS", "What marks a missing cell, beside an empty cell; by default ? and *."),
     ] = None
     identifiers: Annotated[
         Texts, _columns("NAMES", "Columns that only name the rows; '' for none. Else guessed.")
@@ -79,7 +80,7 @@ class Reading:
 @dataclass(frozen=True)
 class Preparation:
     fill: Annotated[
-        str | None, _step("mode", "Fill each gap with its column's commonest value.")
+        str | None, _step("mode", "Fill each missing cell with its column's commonest value.")
     ] = None
     bins: Annotated[int | None, _step("N", "Cut numbers into N bins, the decision too.")] = None
     binning: Annotated[str, _step("NAME", "How: uniform, quantile or kmeans.")] = "uniform"

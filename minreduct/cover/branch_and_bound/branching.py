@@ -1,9 +1,10 @@
-"""The compiled search for a candidate that meets the known cuts within a budget.
+"""The compiled search for a candidate that meets the known constraints within a budget.
 
-It branches on the unmet cut with the fewest options, and bars each option from the subtrees of
-its later siblings, so no candidate is seen twice. A node is a pair of masks, (chosen, allowed),
-and stands for every way of adding allowed attributes to the chosen ones. The stack of open nodes
-is the search's whole state: it can stop anywhere, and go on with more cuts or on another machine.
+It branches on the unmet constraint with the fewest options, and bars each option from the subtrees
+of its later siblings, so no candidate is seen twice. A node is a pair of masks, (chosen, allowed),
+and stands for every way of adding allowed attributes to the chosen ones. The stack of open nodes is
+the search's whole state: it can stop anywhere, and go on with more constraints or on another
+machine.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.words import ALL, bit, popcount
 from minreduct.cover.branch_and_bound import node_rules as rules
 from minreduct.cover.branch_and_bound.node_rules import BLOCK
-from minreduct.cover.constraints import Cuts
+from minreduct.cover.constraints import Constraints
 from minreduct.cover.cover import Cover
 from minreduct.cover.entries import as_pool, entry_of, words_of
 from minreduct.support.bits import Array, Words
@@ -24,21 +25,22 @@ _DEGREE_SAMPLE = 128
 
 
 def descend(
-    cover: Cover, cuts: Cuts, budget: int, nodes: Words, steps: int
+    cover: Cover, constraints: Constraints, budget: int, nodes: Words, steps: int
 ) -> tuple[Words, bool, int]:
     """Search from the last node back, for about `steps` nanoseconds.
 
-    Returns the nodes still open, whether the last of them meets every cut, and the steps left.
+    Returns the nodes still open, whether the last of them meets every constraint, and the steps
+    left.
     """
     costs, cheapest, dearest = cover.costs, cover.cheapest, cover.dearest
     depth = min(len(costs), budget // cheapest) + 2
     stack = np.empty((len(nodes) + depth, *nodes.shape[1:]), np.uint64)
     stack[: len(nodes)] = nodes
-    room = min(depth, 4 + (1 << 22) // (len(cuts) + len(costs) + BLOCK))
+    room = min(depth, 4 + (1 << 22) // (len(constraints) + len(costs) + BLOCK))
     top, found, steps = _descend(
-        as_pool(cuts), costs, cheapest, dearest, budget, stack, len(nodes) - 1, steps, room,
+        as_pool(constraints), costs, cheapest, dearest, budget, stack, len(nodes) - 1, steps, room,
         np.empty((len(stack), 6), np.int64),
-        np.empty(room * (len(cuts) + BLOCK), np.uint64),
+        np.empty(room * (len(constraints) + BLOCK), np.uint64),
         np.empty(room * len(costs), np.int64),
         np.empty(nodes.shape[2], np.uint64),
     )  # fmt: skip
@@ -60,10 +62,11 @@ def _descend(
     pool: Array, costs: Array, cheapest: int, dearest: int, budget: int, stack: Array, top: int,
     steps: int, room: int, levels: Array, lists: Array, branches: Array, scratch: Array,
 ) -> tuple[int, bool, int]:  # fmt: skip
-    """Each level from `base` up has a list of its unmet cuts; there is `room` for so many levels.
+    """Each level from `base` up has a list of its unmet constraints; there is `room` for so many
+    levels.
 
-    Near the leaves a few cuts nearly always refute a node, so those lists are cut short, and are
-    made whole only when they fail to. The levels up to `whole` have whole lists.
+    Near the leaves a few constraints nearly always refute a node, so those lists are cut short, and
+    are made whole only when they fail to. The levels up to `whole` have whole lists.
     """
     words = words_of(pool)
     base = whole = top + 1

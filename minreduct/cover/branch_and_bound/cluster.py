@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from minreduct.cover.branch_and_bound.native import Findings, Searcher, explore, on_threads
-from minreduct.cover.constraints import Cuts
+from minreduct.cover.constraints import Constraints
 from minreduct.cover.cover import Cover
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Words
@@ -30,14 +30,18 @@ def on_cluster(client: Any, cover: Cover) -> Searcher:
     shared: list[Any] = []
 
     def search(
-        cuts: Cuts, budget: int, stacks: list[Words], steps: int, job: Callable[[], None] | None
+        constraints: Constraints,
+        budget: int,
+        stacks: list[Words],
+        steps: int,
+        job: Callable[[], None] | None,
     ) -> list[Findings]:
         if steps < _WORTH_SENDING:
-            return here(cuts, budget, stacks, steps, job)
+            return here(constraints, budget, stacks, steps, job)
         # Sent as tasks, not scattered: the scheduler can then replace what a lost worker held.
         if not shared:
             shared.append(client.submit(_same, cover, pure=False))
-        sent = client.submit(_same, cuts, pure=False)
+        sent = client.submit(_same, constraints, pure=False)
         futures = [
             client.submit(_explore, seconds_left(), *shared, sent, budget, stack, steps, pure=False)
             for stack in stacks
@@ -51,7 +55,7 @@ def on_cluster(client: Any, cover: Cover) -> Searcher:
                 future.release()
         # A stack that did not come back is searched here; no bound ever rests on a lost one.
         return [
-            found or explore(cover, cuts, budget, stack, steps)
+            found or explore(cover, constraints, budget, stack, steps)
             for found, stack in zip(findings, stacks, strict=True)
         ]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.branch_and_bound.branching import CHOSEN, descend
-from minreduct.cover.constraints import Cuts, tidied
+from minreduct.cover.constraints import Constraints, tidied
 from minreduct.cover.cover import Cover
 from minreduct.cover.subtrees import Rounds, root
 from minreduct.cover.tabu.local_search import LocalSearch
@@ -27,7 +27,7 @@ _INTERPRETED_PER_VERDICT = 60_000
 class Findings:
     nodes: Words
     """Still to be searched."""
-    cuts: Cuts
+    constraints: Constraints
     """Newly learned."""
     sufficient: list[Mask]
     verdicts: int
@@ -37,32 +37,37 @@ class Findings:
 
 
 def explore(
-    cover: Cover, cuts: Cuts, budget: int, nodes: Words, steps: int, every: bool = False
+    cover: Cover,
+    constraints: Constraints,
+    budget: int,
+    nodes: Words,
+    steps: int,
+    every: bool = False,
 ) -> Findings:
-    """Search a stack for a while, putting to the oracle each candidate that meets the cuts.
+    """Search a stack for a while, putting to the oracle each candidate that meets the constraints.
 
     It ends at the first sufficient candidate, unless `every` one is wanted.
     """
-    known, allowance, sufficient, verdicts = len(cuts), steps, [], 0
+    known, allowance, sufficient, verdicts = len(constraints), steps, [], 0
     while len(nodes) and steps > 0:
         checkpoint()
-        nodes, found, steps = descend(cover, cuts, budget, nodes, steps)
+        nodes, found, steps = descend(cover, constraints, budget, nodes, steps)
         if not found:
             break
         steps, verdicts = steps - cover.oracle.effort, verdicts + 1
         candidate = unpack(nodes[-1, CHOSEN], cover.width)
         if len(missed := cover.missed(candidate)):
-            cuts = np.concatenate([cuts, missed])
+            constraints = np.concatenate([constraints, missed])
             continue
         sufficient.append(candidate)
         nodes = nodes[:-1]
         if not every:
             break
-    return Findings(nodes, cuts[known:], sufficient, verdicts, allowance - steps)
+    return Findings(nodes, constraints[known:], sufficient, verdicts, allowance - steps)
 
 
-Searcher = Callable[[Cuts, int, list[Words], int, Callable[[], None] | None], list[Findings]]
-"""Explores stacks, given (cuts, budget, stacks, steps), and does one more job meanwhile."""
+Searcher = Callable[[Constraints, int, list[Words], int, Callable[[], None] | None], list[Findings]]
+"""Explores stacks, given (constraints, budget, stacks, steps), and does one more job meanwhile."""
 
 
 def on_threads(cover: Cover) -> Searcher:
@@ -71,10 +76,16 @@ def on_threads(cover: Cover) -> Searcher:
     threads = 1
 
     def search(
-        cuts: Cuts, budget: int, stacks: list[Words], steps: int, job: Callable[[], None] | None
+        constraints: Constraints,
+        budget: int,
+        stacks: list[Words],
+        steps: int,
+        job: Callable[[], None] | None,
     ) -> list[Findings]:
         nonlocal threads
-        jobs: list[Any] = [partial(explore, cover, cuts, budget, stack, steps) for stack in stacks]
+        jobs: list[Any] = [
+            partial(explore, cover, constraints, budget, stack, steps) for stack in stacks
+        ]
         with Run.start(None, threads).active():
             findings: list[Any] = spread(call, [job, *jobs] if job else jobs)[-len(jobs) :]
         interpreted = _INTERPRETED_PER_VERDICT * sum(found.verdicts for found in findings)
@@ -92,7 +103,7 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
     while not bounds.closed:
         gap = int(bounds.upper) - bounds.lower
         budget = bounds.lower + min(max(stride, gap // 16), gap) - 1
-        bounds.cuts = tidied(bounds.cuts)
+        bounds.constraints = tidied(bounds.constraints)
         nodes = root(bounds.forced(), cover.allowed)
         while len(nodes) and budget < bounds.upper:
             stacks, steps = rounds.deal(nodes)
@@ -101,9 +112,9 @@ def solve_native(bounds: Bounds, searcher: Callable[[Cover], Searcher] = on_thre
                 # The further apart the bounds, the less likely a proof and the more it matters.
                 share = 1 if bounds.upper - bounds.lower > 2 * stride else 8
                 job = partial(local.run, searched // share)
-            findings = search(bounds.cuts, budget, stacks, steps, job)
+            findings = search(bounds.constraints, budget, stacks, steps, job)
             searched = sum(found.steps for found in findings)
-            bounds.learn(*local.news(), *(found.cuts for found in findings))
+            bounds.learn(*local.news(), *(found.constraints for found in findings))
             nodes = rounds.collect([found.nodes for found in findings])
             for found in findings:
                 for candidate in found.sufficient:

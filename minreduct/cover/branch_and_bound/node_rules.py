@@ -1,4 +1,4 @@
-"""What the compiled search works out at one node, from the list of its unmet cuts.
+"""What the compiled search works out at one node, from the list of its unmet constraints.
 
 `picks` is the most attributes that the node's budget still buys.
 """
@@ -18,7 +18,7 @@ BLOCK = 64
 
 @inline
 def narrow(pool: Array, entries: Array, attribute: int, most: int, out: Array) -> tuple[Any, int]:
-    """Copy the cuts that an attribute leaves unmet, until there are `most`.
+    """Copy the constraints that an attribute leaves unmet, until there are `most`.
 
     Returns how many were written and how many read. A block of padding follows the copy.
     """
@@ -57,7 +57,7 @@ def _option_count(pool: Array, entry: np.uint64, allowed: Array, picks: int) -> 
 
 @inline
 def tightest(pool: Array, entries: Array, allowed: Array, picks: int) -> tuple[int, int]:
-    """The fewest options of any cut, and where that cut stands."""
+    """The fewest options of any constraint, and where that constraint stands."""
     best = 1 << 62
     for place in range(len(entries)):
         best = min(best, _option_count(pool, entries[place], allowed, picks) << 32 | place)
@@ -68,11 +68,11 @@ def tightest(pool: Array, entries: Array, allowed: Array, picks: int) -> tuple[i
 def packing_cost(
     pool: Array, entries: Array, allowed: Array, picks: int, costs: Array, used: Array
 ) -> int:
-    """A lower bound: cuts that share no option each need an attribute of their own."""
+    """A lower bound: constraints that share no option each need an attribute of their own."""
     words, total = words_of(pool), 0
     for word in range(words):
         used[word] = ZERO
-    # The tighter cuts go first, since they leave room for more.
+    # The tighter constraints go first, since they leave room for more.
     for most in (2, 3, 1 << 30):
         for place in range(len(entries)):
             entry, shared = entries[place], ZERO
@@ -95,7 +95,8 @@ def packing_cost(
 def list_branches(
     pool: Array, entries: Array, entry: np.uint64, allowed: Array, picks: int, out: Array
 ) -> int:
-    """A cut's options, those that meet most entries first: barring them tightens most cuts."""
+    """A constraint's options, those that meet most entries first: barring them tightens most
+    constraints."""
     count = 0
     for word in range(words_of(pool)):
         members = options(pool, entry, word, picks) & allowed[word]
@@ -115,7 +116,8 @@ def list_branches(
 
 @inline
 def can_finish(pool: Array, entries: Array, attribute: int, allowed: Array, last: Array) -> bool:
-    """Whether one more attribute can meet every cut that this one leaves. `last` gets those."""
+    """Whether one more attribute can meet every constraint that this one leaves. `last` gets
+    those."""
     if pool.ndim == 1:
         common = allowed[0] | bit(attribute)  # its own bit lasts if it leaves nothing
         for start in range(0, len(entries), BLOCK):
@@ -142,7 +144,7 @@ def can_finish(pool: Array, entries: Array, attribute: int, allowed: Array, last
 def two_can_finish(
     pool: Array, entries: Array, entry: np.uint64, allowed: Array, scratch: Array
 ) -> bool:
-    """With two picks left: bar the options of a cut, in turn, until one can finish."""
+    """With two picks left: bar the options of a constraint, in turn, until one can finish."""
     for word in range(words_of(pool)):
         members = options(pool, entry, word, 2) & allowed[word]
         while members:

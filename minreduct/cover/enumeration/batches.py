@@ -54,13 +54,13 @@ def cheapest_reducts(cover: Cover, largest: int) -> Batches:
 def _costing(bounds: Bounds, cost: int) -> Batches:
     """The reducts of exactly one cost."""
     cover, rounds = bounds.cover, Rounds()
-    bounds.cuts = tidied(bounds.cuts)
+    bounds.constraints = tidied(bounds.constraints)
     nodes = root(bounds.forced(), cover.allowed)
     while len(nodes):
         stacks, steps = rounds.deal(nodes)
-        search = partial(explore, cover, bounds.cuts, cost, steps=steps, every=True)
+        search = partial(explore, cover, bounds.constraints, cost, steps=steps, every=True)
         findings = spread(search, stacks)
-        bounds.learn(*(found.cuts for found in findings))
+        bounds.learn(*(found.constraints for found in findings))
         nodes = rounds.collect([found.nodes for found in findings])
         reducts = [
             candidate
@@ -69,7 +69,7 @@ def _costing(bounds: Bounds, cost: int) -> Batches:
             if cover.cost(candidate) == cost
             and (
                 cost == bounds.lower
-                or np.array_equal(reduct_within(cover, candidate, bounds.cuts), candidate)
+                or np.array_equal(reduct_within(cover, candidate, bounds.constraints), candidate)
             )
         ]
         yield len(reducts), pack(np.array(reducts)) if reducts else no_sets(cover.width)

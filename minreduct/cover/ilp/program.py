@@ -1,4 +1,5 @@
-"""Solving by 0-1 programs: solve over the known cuts, add those that the answer misses, repeat."""
+"""Solving by 0-1 programs: solve over the known constraints, add those that the answer misses,
+repeat."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from minreduct.cover.bounds import Bounds
 from minreduct.cover.branch_and_bound.native import solve_native
 from minreduct.cover.constraints import (
     NEED,
-    Cuts,
+    Constraints,
     is_weighted,
     members,
     merged,
@@ -39,18 +40,19 @@ class BackendError(MinreductError):
 
 @dataclass(frozen=True)
 class Program:
-    """Minimise the cost of 0-1 variables, with the `fixed` ones at 1, subject to the cuts."""
+    """Minimise the cost of 0-1 variables, with the `fixed` ones at 1, subject to the
+    constraints."""
 
-    cuts: Cuts
+    constraints: Constraints
     costs: Array
     fixed: Mask
 
     def rows(self) -> Iterator[tuple[list[int], list[int], int]]:
         """Each constraint as (variables, coefficients, least sum)."""
-        unit = 1 if is_weighted(self.cuts) else NEED
-        for place in range(len(self.cuts)):
+        unit = 1 if is_weighted(self.constraints) else NEED
+        for place in range(len(self.constraints)):
             checkpoint()
-            row = weights(self.cuts[place : place + 1], len(self.costs))[0]
+            row = weights(self.constraints[place : place + 1], len(self.costs))[0]
             variables = np.flatnonzero(row)
             yield variables.tolist(), (row[variables] // unit).tolist(), NEED // unit
 
@@ -69,7 +71,7 @@ def solve_by_programs(bounds: Bounds, backend: Backend) -> None:
     # A spare core looks for a shorter answer, on its own bounds: what it has found by a given
     # moment varies from run to run, so it counts only if the proof is not finished.
     spare = Bounds(bounds.cover)
-    spare.cuts, spare.best = bounds.cuts, bounds.best
+    spare.constraints, spare.best = bounds.constraints, bounds.best
     try:
         with in_background(lambda: _keep_shortening(spare)):
             _refine(bounds, backend)
@@ -88,14 +90,16 @@ def _keep_shortening(bounds: Bounds) -> None:
         local.news()
 
 
-def _tightest(cuts: Cuts) -> Cuts:
-    """As many of the first cuts as a program can take in without becoming slow to build."""
-    return cuts[: np.searchsorted(np.cumsum(sizes(members(cuts))), _TERMS_AT_ONCE) + 1]
+def _tightest(constraints: Constraints) -> Constraints:
+    """As many of the first constraints as a program can take in without becoming slow to build."""
+    return constraints[
+        : np.searchsorted(np.cumsum(sizes(members(constraints))), _TERMS_AT_ONCE) + 1
+    ]
 
 
 def _refine(bounds: Bounds, backend: Backend) -> None:
     cover, local = bounds.cover, LocalSearch(bounds)
-    cuts = _tightest(bounds.cuts)
+    constraints = _tightest(bounds.constraints)
     brief, steps = True, _LOCAL_STEPS
     while True:
         if steps == _LONG_LOCAL_STEPS:
@@ -106,13 +110,17 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
         news = local.news()
         bounds.learn(*news)
         fixed = bounds.forced()
-        cuts = tidied(unmet(np.concatenate([cuts, _tightest(merged(cuts[:0], *news))]), fixed))
+        constraints = tidied(
+            unmet(np.concatenate([constraints, _tightest(merged(constraints[:0], *news))]), fixed)
+        )
         assert bounds.best is not None
-        program = Program(cuts, cover.costs, fixed)
+        program = Program(constraints, cover.costs, fixed)
         candidate, ended = backend(program, bounds.best, brief, bounds.prove)
         if bounds.closed:
             return
-        learned = cuts[:0] if candidate is None else bounds.complete(candidate & cover.allowed)
+        learned = (
+            constraints[:0] if candidate is None else bounds.complete(candidate & cover.allowed)
+        )
         if bounds.closed:
             return
         if not ended and (not brief or seconds_for_backend() <= 0):
@@ -122,4 +130,4 @@ def _refine(bounds: Bounds, backend: Backend) -> None:
         if ended and not len(learned):  # its arithmetic is too coarse for these costs
             solve_native(bounds)
             return
-        cuts = np.concatenate([cuts, learned])
+        constraints = np.concatenate([constraints, learned])

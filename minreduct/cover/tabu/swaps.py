@@ -1,8 +1,8 @@
-"""A compiled tabu search for a cheaper candidate that meets the known cuts.
+"""A compiled tabu search for a cheaper candidate that meets the known constraints.
 
-It stays just under the best cost. Each turn takes an unmet cut, and makes the best swap of one of
-its members for a chosen attribute. Cuts that stay unmet weigh more and more, which pushes the
-search out of local minima.
+It stays just under the best cost. Each turn takes an unmet constraint, and makes the best swap of
+one of its members for a chosen attribute. Constraints that stay unmet weigh more and more, which
+pushes the search out of local minima.
 """
 
 from typing import NamedTuple
@@ -22,11 +22,11 @@ _NOBODY = -1
 
 
 class _Board(NamedTuple):
-    by_cut: Array
+    by_constraint: Array
     by_attribute: Array
     members: Array
     have: Array
-    """The weight that each cut has of its need."""
+    """The weight that each constraint has of its need."""
     penalty: Array
     chosen: Array
     rests_until: Array
@@ -49,7 +49,7 @@ class _Scratch(NamedTuple):
 
 
 class Swaps:
-    """A candidate, and up to `room` cuts as rows of weights."""
+    """A candidate, and up to `room` constraints as rows of weights."""
 
     def __init__(self, chosen: Mask, room: int) -> None:
         width, room = len(chosen), -(-room // 64) * 64
@@ -79,15 +79,15 @@ class Swaps:
 
     @property
     def rows(self) -> Array:
-        return self._board.by_cut[: self._board.counters[_ROWS]]
+        return self._board.by_constraint[: self._board.counters[_ROWS]]
 
     def add(self, rows: Array) -> bool:
-        """Take more cuts, if there is room."""
+        """Take more constraints, if there is room."""
         board = self._board
         place = slice(len(self.rows), len(self.rows) + len(rows))
-        if place.stop > len(board.by_cut):
+        if place.stop > len(board.by_constraint):
             return False
-        board.by_cut[place], board.by_attribute[:, place] = rows, rows.T
+        board.by_constraint[place], board.by_attribute[:, place] = rows, rows.T
         board.members[place], board.have[place] = pack(rows > 0), rows[:, self.chosen].sum(axis=1)
         board.counters[_ROWS] = place.stop
         return True
@@ -100,13 +100,14 @@ class Swaps:
         board.chosen[:] = pack(chosen)
 
     def walk(self, costs: Array, free: Mask, upper: int, steps: int) -> int:
-        """Swap until all cuts are met for less than `upper`. Returns the steps left."""
+        """Swap until all constraints are met for less than `upper`. Returns the steps left."""
         return _walk(self._board, self._scratch, costs, free, upper, steps)
 
 
 @inline
 def _survey(board: _Board, scratch: _Scratch, entrant: int, leaver: int) -> tuple[int, int]:
-    """Make a swap, and list the cuts that one more removal could leave short: the unmet first."""
+    """Make a swap, and list the constraints that one more removal could leave short: the unmet
+    first."""
     rows, have, tight = board.counters[_ROWS], board.have, scratch.tight
     gained, lost = board.by_attribute[max(entrant, 0)], board.by_attribute[max(leaver, 0)]
     enters, leaves = np.uint8(255 * (entrant >= 0)), np.uint8(255 * (leaver >= 0))
@@ -135,7 +136,7 @@ def _weigh(board: _Board, scratch: _Scratch, tight: int, entrants: int, leavers:
             shortfall[seat, place] = 0
     nothing = np.float32(0)
     for row in scratch.rows[:tight]:
-        row_weights, penalty = board.by_cut[row], board.penalty[row]
+        row_weights, penalty = board.by_constraint[row], board.penalty[row]
         short = np.float32(NEED - board.have[row])
         offers[0] = 0
         for place in range(1, entrants):
@@ -178,7 +179,7 @@ def _seat_leavers(board: _Board, scratch: _Scratch, costs: Array, free: Array) -
 
 @inline
 def _list_entrants(board: _Board, scratch: _Scratch, row: int, draw: np.int64) -> int:
-    """List a cut's unchosen members; of very many, a run that starts at random."""
+    """List a constraint's unchosen members; of very many, a run that starts at random."""
     words, entrants = len(board.chosen), 1
     for offset in range(words):
         word = (draw + offset) % words
@@ -196,7 +197,7 @@ def _best_swap(
 ) -> tuple[int, int]:
     """The swap that costs at most `spare` and leaves least unmet; failing that, a removal.
 
-    One that moves a resting attribute comes last, unless it meets every cut. Ties go to the
+    One that moves a resting attribute comes last, unless it meets every constraint. Ties go to the
     attributes that have waited longest.
     """
     best, entrant, leaver, turn = np.inf, _NOBODY, _NOBODY, board.counters[_TURN]

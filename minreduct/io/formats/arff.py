@@ -101,7 +101,7 @@ def _sparse(line: Line, zeros: list[str]) -> list[str]:
 def _check_labels(raw: Raw, name: Name, values: list[str]) -> None:
     if not values:
         return
-    allowed = {*map(cells.label, values), "", *cells.GAP_MARKS, *raw.missing}
+    allowed = {*map(cells.label, values), "", *cells.MISSING_MARKS, *raw.missing}
     column = raw.columns[name].tolist()
     for value in dict.fromkeys(column):
         if cells.label(value) not in allowed:

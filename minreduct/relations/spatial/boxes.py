@@ -1,8 +1,8 @@
 """Rows as boxes.
 
-An attribute gives each value a span on one or two axes, and a missing cell the whole axis. The gap
-between two spans is what the attribute adds to a pair's distance. Equality, tolerance, dominance,
-Jaccard similarity and the three metrics all take this one form.
+An attribute gives each value a span on one or two axes, and a missing cell the whole axis. The
+distance between two spans is what the attribute adds to a pair's distance. Equality, tolerance,
+dominance, Jaccard similarity and the three metrics all take this one form.
 """
 
 from collections.abc import Sequence
@@ -24,9 +24,9 @@ class Axis(NamedTuple):
     lo: Array
     hi: Array
     cap: float = 1.0
-    """The most that a gap counts for."""
+    """The most that a distance counts for."""
     one_sided: bool = False
-    """Only x lying above y makes a gap."""
+    """Only x lying above y makes a distance."""
     missing: tuple[float, float] = (-np.inf, np.inf)
 
     @classmethod
@@ -59,10 +59,10 @@ class Geometry(NamedTuple):
     """How far x's span is stretched down (nothing or without end); likewise `up`."""
     up: Array
     power: int
-    """1 sums the gaps, 2 sums their squares, and `WIDEST` takes the largest."""
+    """1 sums the distances, 2 sums their squares, and `WIDEST` takes the largest."""
     threshold: float
     symmetric: bool = True
-    """The order of a pair matters neither to the axes nor to any duty."""
+    """The order of a pair matters neither to the axes nor to any criterion."""
 
     @classmethod
     def of(
@@ -72,7 +72,8 @@ class Geometry(NamedTuple):
         power: int | None = None,
         radius: float = 0.5,
     ) -> "Geometry":
-        """With a `power`, gaps add up as in that p-norm. Without, any gap tells a pair apart."""
+        """With a `power`, distances add up as in that p-norm. Without, any distance tells a pair
+        apart."""
         flat = [(attribute, axis) for attribute, its in enumerate(axes) for axis in its]
         real = np.float32 if power is None else np.float64  # ranks are exact in single precision
         lo, hi = np.empty((2, len(flat), len(objects)), real)
@@ -108,25 +109,27 @@ class Geometry(NamedTuple):
         _measure(self, x, distances)
         return np.flatnonzero(distances <= self.threshold)
 
-    def gaps(self, xs: Indices, ys: Indices) -> Array:
+    def distances(self, xs: Indices, ys: Indices) -> Array:
         lo, hi = self.lo, self.hi
         above = lo.take(xs, axis=1) - self.down[:, None] - hi.take(ys, axis=1)
         below = lo.take(ys, axis=1) - self.up[:, None] - hi.take(xs, axis=1)
-        gaps = np.maximum(above, below, out=above).clip(0, self.cap[:, None], out=above)
+        distances = np.maximum(above, below, out=above).clip(0, self.cap[:, None], out=above)
         if self.power == 2:
-            gaps *= gaps
-        if len(gaps) > self.width:
-            gaps = np.maximum.reduceat(gaps, np.searchsorted(self.owner, np.arange(self.width)))
-        return gaps.T
+            distances *= distances
+        if len(distances) > self.width:
+            distances = np.maximum.reduceat(
+                distances, np.searchsorted(self.owner, np.arange(self.width))
+            )
+        return distances.T
 
 
 @inline
 def widened(total: Any, x_lo: Any, x_hi: Any, y_lo: Any, y_hi: Any, cap: Any, power: int) -> Any:
     """A distance, with one more axis."""
-    gap = min(max(max(x_lo - y_hi, y_lo - x_hi), np.float32(0)), cap)
+    distance = min(max(max(x_lo - y_hi, y_lo - x_hi), np.float32(0)), cap)
     if power == WIDEST:
-        return max(total, gap)
-    return total + (gap * gap if power == 2 else gap)
+        return max(total, distance)
+    return total + (distance * distance if power == 2 else distance)
 
 
 @kernel

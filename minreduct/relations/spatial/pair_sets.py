@@ -9,7 +9,7 @@ from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.words import ALL, ZERO, bit
 from minreduct.cover.absorption import Antichain, check_size
 from minreduct.cover.constraints import merged
-from minreduct.relations.required_pairs import Duty
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.support.bits import Array, Indices, Words, core_of, sizes
 from minreduct.support.runtime import checkpoint, spread
@@ -34,45 +34,45 @@ class _Rows(NamedTuple):
     block_hi: Array
 
 
-def all_pair_sets(geometry: Geometry, duty: Duty, seeds: Words, check: Check) -> Words:
+def all_pair_sets(geometry: Geometry, required: RequiredPairs, seeds: Words, check: Check) -> Words:
     """The minimal sets of all required pairs. `seeds`, sets already known, save time."""
     # Only pairs that the core leaves together matter. Sorted by it, most blocks can be skipped.
     core = core_of(seeds, geometry.width)
     axes = np.flatnonzero(core[geometry.owner])[:12]
-    order = np.lexsort([duty.marks[:, 0], *geometry.lo[axes[::-1]]])
+    order = np.lexsort([required.marks[:, 0], *geometry.lo[axes[::-1]]])
     lo, hi = geometry.lo.take(order, axis=1), geometry.hi.take(order, axis=1)
     rows = _in_blocks(
-        geometry._replace(lo=lo, hi=hi), duty.marks[order], duty.forbidden[order], axes
+        geometry._replace(lo=lo, hi=hi), required.marks[order], required.forbidden[order], axes
     )
     # Taking rows from all over the table meets the small sets early.
     xs = np.argsort((np.arange(len(order)) * 0.6180339887) % 1)
     return _absorbing(rows, xs, geometry.symmetric, seeds, check)
 
 
-def pair_sets_of(geometry: Geometry, duty: Duty, seeds: Words, xs: Indices) -> Words:
+def pair_sets_of(geometry: Geometry, required: RequiredPairs, seeds: Words, xs: Indices) -> Words:
     """The minimal sets among the seeds and the required pairs that some objects are in."""
-    for rows in _both_ways(geometry, duty):
+    for rows in _both_ways(geometry, required):
         seeds = _absorbing(rows, xs, False, seeds, lambda count: check_size(count, geometry.width))
     return seeds
 
 
 def lone_pair_sets(
-    geometry: Geometry, duty: Duty, known: Words, xs: Indices, allowed: Words
+    geometry: Geometry, required: RequiredPairs, known: Words, xs: Indices, allowed: Words
 ) -> Words:
     """The sets with at most one allowed member, beyond those known, of some objects' pairs."""
     lone = [known[:0]]
-    for rows in _both_ways(geometry, duty):
+    for rows in _both_ways(geometry, required):
         for batch in _scan(rows, xs, False, known[:_SIEVE]):
             sets = batch & allowed
             lone.append(sets[sizes(sets) <= 1])
     return np.concatenate(lone)
 
 
-def _both_ways(geometry: Geometry, duty: Duty) -> Iterator[_Rows]:
+def _both_ways(geometry: Geometry, required: RequiredPairs) -> Iterator[_Rows]:
     no_axes = geometry.owner[:0]
-    yield _in_blocks(geometry, duty.marks, duty.forbidden, no_axes)
+    yield _in_blocks(geometry, required.marks, required.forbidden, no_axes)
     if not geometry.symmetric:
-        yield _in_blocks(geometry.reversed(), duty.forbidden, duty.marks, no_axes)
+        yield _in_blocks(geometry.reversed(), required.forbidden, required.marks, no_axes)
 
 
 def _in_blocks(geometry: Geometry, marks: Words, forbidden: Words, axes: Indices) -> _Rows:

@@ -34,7 +34,7 @@ class _Packet(NamedTuple):
     cap: Array
 
 
-class Probe:
+class Query:
     """Object x looks for the marks `wanted[x]`. With `sift`, it passes over a neighbour that even
     all attributes together would not tell it from."""
 
@@ -97,7 +97,7 @@ class Probe:
             self.geometry.cap[tree.axes],
         )
         stack = np.empty((len(tree.nodes), 2), np.uint64)
-        _probe(self.geometry, tree, mode, self.sift, xs, wanted, answers, extra, packet, stack)
+        _query(self.geometry, tree, mode, self.sift, xs, wanted, answers, extra, packet, stack)
         return answers, wanted
 
 
@@ -158,7 +158,7 @@ def _reaching(packet: _Packet, node: Any, side: int, power: int) -> Any:
 
 
 @kernel
-def _probe(
+def _query(
     geometry: Geometry, tree: BoxTree, mode: int, sift: bool, xs: Array, wanted: Array,
     answers: Array, extra: Array, packet: _Packet, stack: Array,
 ) -> None:  # fmt: skip

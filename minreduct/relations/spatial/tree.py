@@ -81,7 +81,7 @@ def _divide(members: Array, keys: Array, pivot: float) -> np.int64:
 
 @inline
 def _best_axis(geometry: Geometry, axes: Array, members: Array, ranges: Array, cleared: int) -> int:
-    """The axis that sets a sample furthest apart, or -1. Gaps in the data count against one."""
+    """The axis that sets a sample furthest apart, or -1. Missing cells count against one."""
     best, best_score, stride = -1, 0.0, len(members) // _SAMPLE
     for place in range(len(axes)):
         axis = axes[place]
@@ -134,7 +134,7 @@ def _split(
     """Split nodes for about `most` cells of work, from `node` on, reordering their members.
 
     Returns how many are done and how many there are. A node's fifth entry is the axis that was
-    just cleared of gaps.
+    just cleared of missing cells.
     """
     work = 0
     while node < count and work < most:

@@ -94,7 +94,7 @@ def read_target(raw: Raw, reading: Reading, decision: Name | None) -> tuple[Colu
     if decision is None:
         return None, 0
     target = reading.column(raw, decision)
-    if not target.has_gaps:
+    if not target.has_missing:
         return target, 0
     rows = np.flatnonzero(target.codes != MISSING)
     raw.keep_rows(rows)

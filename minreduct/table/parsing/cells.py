@@ -10,8 +10,8 @@ import numpy as np
 
 Number = int | float
 
-GAP_MARKS = ("?", "*")
-GAP_WORDS = frozenset(
+MISSING_MARKS = ("?", "*")
+MISSING_WORDS = frozenset(
     {"na", "n/a", "nan", "null", "<na>"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # failed formulas
 )

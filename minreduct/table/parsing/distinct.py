@@ -40,13 +40,13 @@ def _hashable(cell: Any) -> Any:
     return str(cell) if cell.__hash__ is None else cell
 
 
-def with_gaps(
-    codes: NDArray[Any], found: list[Any], is_gap: Callable[[Any], bool]
+def with_missing(
+    codes: NDArray[Any], found: list[Any], is_missing: Callable[[Any], bool]
 ) -> tuple[NDArray[Any], list[Any]]:
-    """The same column, with the texts that `is_gap` picks turned into gaps."""
-    gaps = [isinstance(cell, str) and is_gap(cell) for cell in found]
-    if not any(gaps):
+    """The same column, with the texts that `is_missing` picks turned into missing cells."""
+    missing = [isinstance(cell, str) and is_missing(cell) for cell in found]
+    if not any(missing):
         return codes, found
-    known = ~np.array(gaps)
-    kept = [cell for cell, gap in zip(found, gaps, strict=True) if not gap]
+    known = ~np.array(missing)
+    kept = [cell for cell, absent in zip(found, missing, strict=True) if not absent]
     return renumbered(codes, np.where(known, known.cumsum() - 1, MISSING)), kept

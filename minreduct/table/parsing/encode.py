@@ -13,7 +13,7 @@ from minreduct.errors import MinreductError
 from minreduct.support.names import Name
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.parsing import cells
-from minreduct.table.parsing.distinct import distinct, with_gaps
+from minreduct.table.parsing.distinct import distinct, with_missing
 from minreduct.table.parsing.numeric import code_intervals, code_numbers, exact_array
 from minreduct.table.parsing.raw import Cells, Declared, Where
 
@@ -28,14 +28,14 @@ _TYPED: dict[str, Callable[[Any], Any]] = {
 
 @dataclass(frozen=True)
 class Spelling:
-    """How a source writes gaps and fractions."""
+    """How a source writes missing cells and fractions."""
 
     missing: frozenset[str]
     decimal: str | None = None
 
     @property
     def missing_numbers(self) -> list[cells.Number]:
-        marks = self.missing.difference(cells.GAP_MARKS)
+        marks = self.missing.difference(cells.MISSING_MARKS)
         numbers = (cells.number(mark, self.decimal or ".") for mark in marks)
         return [number for number in numbers if number is not None]
 
@@ -87,7 +87,9 @@ class _Encoder:
         if levels.dtype.kind in "fO" and len(levels):
             for code in (0, len(levels) - 1):
                 if abs(levels[code]) == np.inf:
-                    self._refuse(codes, code, "an infinite value", "Give a number, or leave a gap")
+                    self._refuse(
+                        codes, code, "an infinite value", "Give a number, or leave it empty"
+                    )
         column = self._make(Kind.NUMBER, codes, levels)
         if self.declared.kind is Kind.TEXT:
             return self._labels(codes, [column.text(code) for code in range(len(levels))])
@@ -108,8 +110,8 @@ class _Encoder:
         if inferred == "string" and (floats := self._plain_floats(values)) is not None:
             return self._numbers(codes, floats)
         found = [cells.tidy(cell) if isinstance(cell, str) else cell for cell in values]
-        gaps = self.spelling.missing
-        codes, found = with_gaps(codes, found, lambda cell: cell == "" or cell in gaps)
+        marks = self.spelling.missing
+        codes, found = with_missing(codes, found, lambda cell: cell == "" or cell in marks)
         declared = self.declared
         if declared.kind is Kind.TEXT or (
             declared.nominal and declared.kind is None and any(map(_is_code, found))
@@ -133,7 +135,7 @@ class _Encoder:
         kind = self.declared.kind
         if kind is None and found and all(_is_word(cell) for cell in found):
             return self._labels(codes, found)
-        kept_codes, kept = with_gaps(codes, found, _is_gap_word)
+        kept_codes, kept = with_missing(codes, found, _is_missing_word)
         bare = kept if self.declared.nominal or self.declared.order else cells.without_unit(kept)
         decimal = self._decimal(kept_codes, bare)
         values: list[Any] = [cells.number(cell, decimal) for cell in bare]
@@ -188,9 +190,9 @@ class _Encoder:
 
     def _labels(self, codes: NDArray[Any], found: list[Any]) -> Column:
         known: dict[str, int] = {}
-        gaps = self.spelling.missing
+        marks = self.spelling.missing
         new_codes = [
-            MISSING if label in gaps else known.setdefault(label, len(known))
+            MISSING if label in marks else known.setdefault(label, len(known))
             for label in map(cells.label, found)
         ]
         return self._make(Kind.TEXT, renumbered(codes, new_codes), objects(list(known)))
@@ -232,8 +234,8 @@ def _is_word(cell: Any) -> bool:
     return isinstance(cell, str) and cell[0].isalpha()
 
 
-def _is_gap_word(text: str) -> bool:
-    return text.lower() in cells.GAP_WORDS
+def _is_missing_word(text: str) -> bool:
+    return text.lower() in cells.MISSING_WORDS
 
 
 def _is_code(cell: Any) -> bool:

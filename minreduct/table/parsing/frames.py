@@ -62,7 +62,7 @@ def _from_polars(series: Any) -> Cells:
         return pd.Categorical(series.to_list(), dtype.categories.to_list(), ordered=True)
     if type(dtype).__name__ == "Categorical":
         return pd.Categorical(series.to_list())
-    # NumPy would hold whole numbers with gaps as floats, which rounds the large ones.
+    # NumPy would hold whole numbers with missing cells as floats, which rounds the large ones.
     if dtype.is_nested() or (dtype.is_integer() and series.null_count()):
         return np.fromiter(series.to_list(), dtype=object, count=len(series))
     return series.to_numpy()

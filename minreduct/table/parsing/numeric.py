@@ -13,7 +13,7 @@ Coded = tuple[NDArray[np.int32], NDArray[Any]]
 
 
 def code_numbers(values: NDArray[Any]) -> Coded:
-    """Codes and ascending levels. NaN and NaT are gaps; whole numbers get whole levels."""
+    """Codes and ascending levels. NaN and NaT are missing cells; whole numbers get whole levels."""
     kind = values.dtype.kind
     if kind == "b":
         return without_unused(values.astype(np.intp), np.array([False, True]))
@@ -35,7 +35,7 @@ def code_numbers(values: NDArray[Any]) -> Coded:
 
 
 def code_intervals(ends: NDArray[np.float64]) -> Coded:
-    """Codes and levels for one `(lo, hi)` row per cell; a row of NaN is a gap."""
+    """Codes and levels for one `(lo, hi)` row per cell; a row of NaN is a missing cell."""
     codes, levels = _by_sorting(np.ascontiguousarray(ends + 0.0).view(np.complex128)[:, 0])
     return codes, np.column_stack([levels.real, levels.imag])
 

@@ -66,7 +66,7 @@ class Raw:
     ignored: list[Name] = field(default_factory=list)
     decimal: str | None = None
     missing: tuple[str, ...] = ()
-    """The format's own marks for a gap."""
+    """The format's own marks for a missing cell."""
     notes: list[str] = field(default_factory=list)
     source: Source | None = None
 

@@ -46,7 +46,7 @@ def remarks(column: Column) -> Iterator[str]:
             f"In {column.name!r}, labels that differ only in letter case, spacing or a full stop "
             f"count as different: {listing(alike, 4)}."
         )
-    if marks := [mark for mark in cells.GAP_MARKS if mark in spellings]:
+    if marks := [mark for mark in cells.MISSING_MARKS if mark in spellings]:
         yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."
     if column.nominal or column.order:
         return

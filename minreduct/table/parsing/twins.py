@@ -37,7 +37,7 @@ def find_twins(intervals: bool | Twins, names: Sequence[Name]) -> dict[Name, tup
 
 
 def pairs_of_ends(lo: Column, hi: Column) -> Factorised:
-    """A code for each row's pair of ends, and the distinct pairs; NaN stands for a gap."""
+    """A code for each row's pair of ends, and the distinct pairs; NaN stands for a missing cell."""
     width = len(hi.levels) + 1
     _, rows, codes = np.unique(
         lo.codes.astype(np.int64) * width + hi.codes, return_index=True, return_inverse=True
