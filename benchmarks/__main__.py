@@ -1,33 +1,21 @@
 """Time minreduct beside its peers, check that the answers agree, and write the tables."""
 
 import argparse
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import against_peers, alone
+from benchmarks import sections
 from benchmarks.results_page import fill_in
 from benchmarks.timing import Bench
 from minreduct.study.export import as_markdown
 
 SECTIONS = {
     section.__name__: section
-    for section in (
-        against_peers.exact,
-        against_peers.splice,
-        against_peers.textbook,
-        against_peers.hitman,
-        against_peers.greedy,
-        against_peers.counting,
-        alone.hard,
-        alone.wide,
-        alone.solvers,
-        alone.models,
-        alone.incremental,
-        alone.by_model,
-        alone.growth,
-        alone.interfaces,
-    )
+    for module in pkgutil.iter_modules(sections.__path__)
+    for section in import_module(f"benchmarks.sections.{module.name}").SECTIONS
 }
 
 

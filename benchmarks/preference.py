@@ -14,7 +14,7 @@ import pandas as pd
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.exact import minimise
-from minreduct.prediction.preference import preferred
+from minreduct.methods.preference import preferred
 from minreduct.prediction.separation import coordinates, separations
 from minreduct.study.export import as_markdown
 from minreduct.study.folds import TITLES, Fold, splits
@@ -79,15 +79,15 @@ def ways(table, relevance):
 def choices(problem):
     yield "all attributes", problem.attributes
     yield "significance heuristic", problem.solve("significance", n_jobs=1).attributes
-    bounds = Bounds(problem.cover)
+    bounds = Bounds(problem._formulation.cover)
     with suppress(OutOfTime), Run.start(SECONDS, 1).active():
         minimise(bounds)
-    yield "first minimum", problem.terms.named(bounds.best)
+    yield "first minimum", problem._formulation.terms.named(bounds.best)
     relevance = separations(problem.table)
     for name, score in ways(problem.table, relevance).items():
         for slack in (0, 2, 4) if name == "separation" else (0, 2):
             chosen = preferred(copy.copy(bounds), slack, relevance, score)
-            yield f"{name}, slack {slack}", problem.terms.named(chosen)
+            yield f"{name}, slack {slack}", problem._formulation.terms.named(chosen)
 
 
 def measure(path):

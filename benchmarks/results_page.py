@@ -1,4 +1,4 @@
-"""Writing measured tables into the manual."""
+"""Writing measured tables into a page."""
 
 import re
 

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 
 from minreduct.cover.absorption import absorb, check_size
-from minreduct.cover.constraints import unmet
-from minreduct.cover.oracle import Listed
 from minreduct.errors import MinreductError
+from minreduct.formulation.of_sets import SetsFormulation
+from minreduct.formulation.terms import Names, Terms
 from minreduct.io.files import load
 from minreduct.io.hgr import hgr_lines, parse_hgr
 from minreduct.report import Report, collection_report
 from minreduct.results.reduct import Reduct
 from minreduct.solvable import Solvable
-from minreduct.support.bits import Mask, Words, core_of, in_order, pack, unpack, word_count
+from minreduct.support.bits import Words, unpack, word_count
 from minreduct.support.display import Headline, Page, first_rows, joined
 from minreduct.support.names import Name, as_tuple, counted, listing
-from minreduct.support.runtime import Run, lazy
+from minreduct.support.runtime import Run
+from minreduct.support.saving import replacing
 from minreduct.table import check_not_source
-from minreduct.terms import Names, Terms
 
 
 class Collection(Solvable):
@@ -31,6 +31,7 @@ class Collection(Solvable):
     `attributes` fixes the names and their order; by default they are the sets' members, sorted.
     """
 
+    _formulation: SetsFormulation
     source: Path | None = None
     """The file that the sets, or their table, came from."""
 
@@ -62,7 +63,7 @@ class Collection(Solvable):
         np.bitwise_or.at(
             words, (rows, (places >> 6).astype(np.intp)), np.uint64(1) << (places & 63)
         )
-        self._sets, self.terms = absorb(words), Terms(names, keep, exclude, costs)
+        self._formulation = SetsFormulation(absorb(words), Terms(names, keep, exclude, costs))
 
     @classmethod
     def read(
@@ -82,30 +83,25 @@ class Collection(Solvable):
     @classmethod
     def _packed(cls, sets: Words, terms: Terms, source: Path | None) -> "Collection":
         collection = cls.__new__(cls)
-        collection._sets, collection.terms, collection.source = sets, terms, source
+        collection._formulation, collection.source = SetsFormulation(sets, terms), source
         return collection
 
-    @lazy
-    def oracle(self) -> Listed:
-        return Listed(self._sets, len(self.attributes))
-
-    @lazy
-    def words(self) -> Words:
-        """The sets within the allowed attributes, packed: by size, then in column order."""
-        sets = self._sets
-        if not self.terms.allowed.all():
-            sets = absorb(sets & pack(self.cover.allowed))
-        return in_order(sets)
-
     def __len__(self) -> int:
-        return len(self._sets if self.terms.allowed.all() else self.words)
+        return len(
+            self._formulation.sets
+            if self._formulation.terms.allowed.all()
+            else self._formulation.words
+        )
 
     def __iter__(self) -> Iterator[tuple[Name, ...]]:
-        return (self.terms.named(unpack(words, len(self.attributes))) for words in self.words)
+        return (
+            self._formulation.terms.named(unpack(words, len(self.attributes)))
+            for words in self._formulation.words
+        )
 
     def __repr__(self) -> str:
         over = counted(len(self.attributes), "attribute")
-        return f"<Collection: {counted(len(self._sets), 'set')} over {over}>"
+        return f"<Collection: {counted(len(self._formulation.sets), 'set')} over {over}>"
 
     def _repr_html_(self) -> str:
         return self.page(most=20)._repr_html_()
@@ -120,7 +116,7 @@ class Collection(Solvable):
     def report(self, best: Reduct, *, time_limit: float | None = 60) -> Report:
         """An answer for reading."""
         with Run.start(time_limit).active():
-            return collection_report(self, len(self._sets), best)
+            return collection_report(self._formulation, best)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save the sets as PACE `.hgr`, or their 0-1 program as `.lp` or `.mps`.
@@ -130,24 +126,24 @@ class Collection(Solvable):
         check_not_source(path, self.source)
         suffix, width = Path(path).suffix.lower(), len(self.attributes)
         if suffix == ".hgr":
-            places = (np.flatnonzero(unpack(words, width)).tolist() for words in self.words)
+            places = (
+                np.flatnonzero(unpack(words, width)).tolist() for words in self._formulation.words
+            )
             lines = hgr_lines(places, len(self), self.attributes)
         elif suffix in (".lp", ".mps"):
             from minreduct.io.lp_mps import program_lines
 
-            lines = program_lines(self.words, self.terms, suffix)
+            lines = program_lines(self._formulation.words, self._formulation.terms, suffix)
         else:
             raise MinreductError(
                 f"Sets are written as .hgr, .lp or .mps, not as {Path(path).name}."
             )
-        try:
-            Path(path).write_text("\n".join(lines) + "\n", "ascii", newline="\n")
-        except OSError as error:
-            raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+        with replacing(path) as draft:
+            draft.write_text("\n".join(lines) + "\n", "ascii", newline="\n")
 
     def to_frame(self) -> pd.DataFrame:
         """The 0-1 matrix, with a row for each set and a column for each attribute."""
-        matrix = unpack(self.words, len(self.attributes)).astype(np.int8)
+        matrix = unpack(self._formulation.words, len(self.attributes)).astype(np.int8)
         columns = pd.Index(self.attributes, tupleize_cols=False)
         return pd.DataFrame(matrix, pd.RangeIndex(len(matrix), name="set"), columns)
 
@@ -159,24 +155,12 @@ class Collection(Solvable):
         import networkx as nx
 
         graph = nx.Graph()
-        for name, cost in zip(self.attributes, self.terms.prices, strict=True):
+        for name, cost in zip(self.attributes, self._formulation.terms.prices, strict=True):
             graph.add_node(name, bipartite=0, cost=cost)
         for names in self:
             graph.add_node(node := frozenset(names), bipartite=1)
             graph.add_edges_from((node, name) for name in names)
         return graph
-
-    def _core(self) -> Mask:
-        return core_of(self.words, len(self.attributes))
-
-    def _quality(self, chosen: Mask) -> float:
-        return 1 - len(unmet(self._sets, chosen)) / max(len(self._sets), 1)
-
-    def _witness(self, chosen: Mask) -> tuple[Name, ...]:
-        return self.terms.named(unpack(unmet(self._sets, chosen)[0], len(self.attributes)))
-
-    def _obstacle(self, chosen: Mask) -> str:
-        return f"nothing else meets the set {{{listing(self._witness(chosen))}}}"
 
 
 def _sorted(names: set[Any]) -> tuple[Name, ...]:

@@ -19,6 +19,7 @@ from minreduct.solvable import Solvable
 from minreduct.support.bits import unpack
 from minreduct.support.display import shown
 from minreduct.support.names import counted, one_of
+from minreduct.support.saving import replacing
 
 _MEASURES = {
     "reduction": "Reduction rate", "knn": "3-NN accuracy", "svm": "SVM accuracy",
@@ -131,8 +132,8 @@ def attributes(
 def matrix(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) -> Axes:
     """The collection, one row for each set. A reduct's columns are picked out."""
     sets = sets.sets() if isinstance(sets, Problem) else sets
-    names, chosen = sets.attributes, sets.terms.mask(reduct)
-    cells = unpack(sets.words[:_MOST_SETS], len(names)) * (1 + chosen)
+    names, chosen = sets.attributes, sets._formulation.terms.mask(reduct)
+    cells = unpack(sets._formulation.words[:_MOST_SETS], len(names)) * (1 + chosen)
     ax = _axes(ax, height=min(2.4 + 0.12 * len(cells), 6))
     if cells.size:
         colours = np.array([[1, 1, 1], [0.6, 0.65, 0.7], [0.84, 0.15, 0.16]])
@@ -156,8 +157,8 @@ def graph(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) 
     import networkx as nx
 
     sets = sets.sets() if isinstance(sets, Problem) else sets
-    names, chosen = sets.attributes, sets.terms.mask(reduct)
-    cells = unpack(sets.words[:_MOST_JOINING_SETS], len(names))
+    names, chosen = sets.attributes, sets._formulation.terms.mask(reduct)
+    cells = unpack(sets._formulation.words[:_MOST_JOINING_SETS], len(names))
     counts = cells.sum(axis=0)
     drawn = np.sort(np.lexsort((-counts, ~chosen))[:_MOST_LABELS])
     members = cells[:, drawn].astype(float)
@@ -187,9 +188,8 @@ def save(ax: Axes, path: str | os.PathLike[str]) -> None:
     """Write the axes' figure, in the format that the name ends in, and close it."""
     figure: Any = ax.figure
     try:
-        figure.savefig(path, format=format_of(path), dpi=150)
-    except OSError as error:
-        raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+        with replacing(path) as draft:
+            figure.savefig(draft, format=format_of(path), dpi=150)
     finally:
         plt.close(figure)
 

@@ -10,12 +10,12 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from minreduct.errors import MinreductError
-from minreduct.models import Model, named_model
+from minreduct.formulation.options import PROBLEM_OPTIONS
+from minreduct.formulation.terms import Names
+from minreduct.models import Model, with_settings
 from minreduct.problem import Problem
-from minreduct.study.recipe import with_setting
 from minreduct.support.bits import Mask
 from minreduct.table import Table
-from minreduct.terms import Names
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -78,12 +78,10 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None) -> "ReductSelector":
         """Without `y`, the reduct keeps all rows apart: it is a smallest key."""
         frame = self._frame(X)
-        table, model = self._table(frame, y), self._model()
-        problem = Problem(
-            table, model or "auto", self.preserve, self.classes, self.quality,
-            self.keep, self.exclude, self.costs,
-        )  # fmt: skip
-        has_choice = self.method == "exact" and y is not None and (model is None or model.monotone)
+        table, model = self._table(frame, y), self._model(y is not None)
+        options = {name: getattr(self, name) for name in PROBLEM_OPTIONS if name != "model"}
+        problem = Problem(table, model, **options)
+        has_choice = self.method == "exact" and y is not None and problem._formulation.has_sets
         self.result_ = problem.solve(
             self.method, self.solver, self.time_limit, 1 if self.n_jobs is None else self.n_jobs,
             prune=self.prune, prefer=self.prefer if has_choice or self.slack else None,
@@ -128,9 +126,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             nominal=self.nominal,
         )
 
-    def _model(self) -> Model | None:
-        model = self.model
-        for name in "radius", "metric", "alpha":
-            if (value := getattr(self, name)) is not None:
-                model = with_setting(model, name, value)
-        return named_model(model)
+    def _model(self, has_decision: bool) -> Model | str:
+        settings = {name: getattr(self, name) for name in ("radius", "metric", "alpha")}
+        given = {name: value for name, value in settings.items() if value is not None}
+        return with_settings(self.model, given, has_decision)

@@ -163,7 +163,7 @@ def test_a_cluster_gives_the_same_answer_even_when_a_worker_is_killed(monkeypatc
 
 def test_subtrees_that_a_cluster_loses_are_searched_here(monkeypatch):
     class Losing:
-        scatter = None
+        nthreads = None
 
         def submit(self, *arguments, **keywords):
             return self

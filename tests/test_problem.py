@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import minreduct as mr
-from minreduct.formulation import Formulation
+from minreduct.discernibility.decision_system import DecisionSystem
 from tests.cases import frame_of, random_case
 
 INSTANCES = Path(__file__).parents[1] / "instances"
@@ -28,7 +28,7 @@ def test_kryszkiewiczs_cars():
 
     assert reduct("positive") == reduct("generalized") == ("size", "max_speed")
     assert reduct("granularity", method="frequency", prune=False) == ("price", "size", "max_speed")
-    relation = mr.Problem(INSTANCES / "cars.csv").oracle.relation
+    relation = mr.Problem(INSTANCES / "cars.csv")._formulation.system.relation
     assert [relation.granularity(attribute) for attribute in range(4)] == [28, 36, 26, 24]
 
 
@@ -102,9 +102,12 @@ def test_add_does_not_start_again(kind, monkeypatch):
     frame = frame_of(case)
     problem = mr.Problem(frame, case.model)
     core, sets = problem.core(), list(problem.sets())
-    for starting_again in "problem.find_core", "relations.discernibility.all_pair_sets":
+    for starting_again in (
+        "formulation.of_table.find_core",
+        "discernibility.pair_oracle.all_pair_sets",
+    ):
         monkeypatch.setattr(f"minreduct.{starting_again}", None)
-    monkeypatch.setattr("minreduct.relations.tolerance.Tolerance.reach", None)
+    monkeypatch.setattr("minreduct.relations.tolerance.Tolerance.neighbour_union", None)
     problem.add(frame[:1])
     assert (len(problem.table), problem.core(), list(problem.sets())) == (61, core, sets)
 
@@ -124,7 +127,7 @@ def test_problems_and_answers_can_be_pickled():
 
 
 def test_nothing_is_worked_out_before_the_time_limit_starts(monkeypatch):
-    monkeypatch.setattr(Formulation, "objects", None)
+    monkeypatch.setattr(DecisionSystem, "objects", None)
     assert mr.Problem(INSTANCES / "wine.csv").attributes[0] == "alcohol"
 
 
@@ -162,7 +165,7 @@ FRAME = pd.DataFrame({"size": ["s", "l", "m"], "price": [1.5, 2, 3], "d": [0, 1,
         (lambda: mr.Neighborhood(metric="cosine"), "no metric 'cosine'"),
         (lambda: mr.Interval(alpha=2), "alpha must be"),
         (lambda: mr.Problem(FRAME, mr.Neighborhood(pseudo_labels=[0])).solve(), "1 pseudo-labels"),
-        (lambda: mr.Problem(np.linspace([0, 0], [1, 1], 60)), "Bin it"),
+        (lambda: mr.Problem(np.linspace([0, 0], [1, 1], 60)).solve(), "Bin it"),
     ],
 )
 def test_a_bad_request_names_its_cause(request_, message):

@@ -32,7 +32,7 @@ class Bounds:
 
     def __init__(self, cover: Cover, report: Callable[["Bounds"], None] = lambda _: None) -> None:
         self.cover = cover
-        self.constraints = no_constraints(cover.width, cover.oracle.weighted)
+        self.constraints = no_constraints(cover.width, cover.monotone and cover.source.weighted)
         self.best: Mask | None = None
         self.lower = cover.cost(cover.kept)
         self.solver = ""

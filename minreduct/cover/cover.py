@@ -8,12 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.cover.constraints import Constraints, within
-from minreduct.cover.oracle import Oracle
+from minreduct.cover.oracle import ConstraintSource, Oracle
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask
 from minreduct.support.runtime import lazy
 
 _LARGEST_TOTAL = 1 << 50
+"""Whole costs up to this total are exact as floats, with room for the solvers' own sums."""
+
+NO_COLLECTION = (
+    "This model has no collection of discernibility sets, and no core: under pseudo-labels or "
+    "co-occurrence, adding an attribute can lower the quality. Solving still finds a minimum, by "
+    "trying subsets in order of size."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +40,16 @@ class Cover:
     @property
     def width(self) -> int:
         return self.oracle.width
+
+    @property
+    def monotone(self) -> bool:
+        return self.oracle.source is not None
+
+    @lazy
+    def source(self) -> ConstraintSource:
+        if self.oracle.source is None:
+            raise MinreductError(NO_COLLECTION)
+        return self.oracle.source
 
     @lazy
     def free(self) -> Mask:
@@ -55,7 +72,7 @@ class Cover:
         return int(self.costs[chosen].sum())
 
     def missed(self, chosen: Mask) -> Constraints:
-        constraints = self.oracle.missed(chosen)
+        constraints = self.source.missed(chosen)
         return constraints if self._unrestricted else within(constraints, self.allowed)
 
     def checked(self, answer: Mask) -> Mask:

@@ -17,6 +17,7 @@ from minreduct.cover.ilp.program import BackendError, solve_by_programs
 from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.oracle import Listed
 from minreduct.cover.presolve import presolve
+from minreduct.errors import MinreductError
 from minreduct.support.bits import Words, sizes, union
 
 SOLVERS = ("auto", "native", "cbc", "cpsat")
@@ -28,7 +29,12 @@ _FEW_SETS = 20_000
 def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None:
     """Close the bounds, or raise `OutOfTime` and leave them as far as they got."""
     cover = bounds.cover
-    if not cover.oracle.monotone:
+    if not cover.monotone:
+        if solver not in ("auto", "native"):
+            raise MinreductError(
+                f"The {solver} solver needs discernibility sets, and this model has none. "
+                "Use the auto solver, which tries subsets in order of size."
+            )
         bounds.solver = "by size"
         solve_by_cost(bounds)
         return
@@ -37,7 +43,7 @@ def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None
         return
     # A table's whole collection is worth building only for the 0-1 route, which gains most.
     affordable = 0 if _route(bounds, solver)[0] == "native" else _QUICK_LISTING
-    sets = sets_if_few(cover, _FEW_SETS) if cover.oracle.listing_effort <= affordable else None
+    sets = sets_if_few(cover, _FEW_SETS) if cover.source.listing_effort <= affordable else None
     if sets is None:
         _run(bounds, solver, executor)
     else:

@@ -72,5 +72,5 @@ def pruned(cover: Cover, taken: Sequence[int], known: Constraints | None = None)
             needed = known is not None and len(unmet(known, smaller, 1))
             if chosen[attribute] and not needed and cover.oracle.sufficient(smaller):
                 chosen = smaller
-        if cover.oracle.monotone or chosen is before:
+        if cover.monotone or chosen is before:
             return chosen

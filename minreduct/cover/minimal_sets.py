@@ -1,32 +1,23 @@
 """The whole minimal collection of a covering problem."""
 
-import math
-
 import numpy as np
 
 from minreduct.cover.absorption import absorb
 from minreduct.cover.constraints import unmet
 from minreduct.cover.cover import Cover
 from minreduct.cover.enumeration.transversals import transversals
-from minreduct.errors import LimitError, MinreductError
+from minreduct.errors import LimitError
 from minreduct.support.bits import Words, no_sets, pack, unpack
 from minreduct.support.runtime import OutOfTime, checkpoint
 
 _MOST_EFFORT = 5_000_000_000
 _EFFORT_PER_COVER = 15_000
 
-NO_COLLECTION = (
-    "This model has no collection of discernibility sets, and no core: under pseudo-labels or "
-    "co-occurrence, adding an attribute can lower the quality. Solving still finds a minimum, by "
-    "trying subsets in order of size."
-)
-
 
 def minimal_sets(cover: Cover, most: int | None = None) -> Words:
     """The minimal sets, within the allowed attributes, the smallest first."""
-    if not cover.oracle.monotone:
-        raise MinreductError(NO_COLLECTION)
-    if math.isinf(cover.oracle.listing_effort):
+    sets = cover.source.collection(most)
+    if sets is None:
         sets, complete = by_asking(cover, _MOST_EFFORT)
         if not complete:
             raise LimitError(
@@ -35,7 +26,6 @@ def minimal_sets(cover: Cover, most: int | None = None) -> Words:
                 "do not need it."
             )
         return sets
-    sets = cover.oracle.collection(most)
     return sets if cover.allowed.all() else absorb(sets & pack(cover.allowed))
 
 
@@ -67,7 +57,7 @@ def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
             if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate, 1)):
                 continue
             effort -= cover.oracle.effort
-            if len(missed := cover.oracle.missed_sets(candidate)):
+            if len(missed := cover.source.missed_sets(candidate)):
                 sets = np.concatenate([sets, missed & pack(cover.allowed)])
             else:
                 accepted.add(candidate.tobytes())

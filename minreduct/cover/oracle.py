@@ -12,6 +12,30 @@ Gain = Callable[[Indices], Array]
 """Scores some attributes; more is better."""
 
 
+class ConstraintSource(ABC):
+    """Says what an insufficient candidate lacks. Only monotone sufficiency has such a thing."""
+
+    weighted = False
+    """Its constraints are weighted rows rather than sets."""
+    listing_effort: float = np.inf
+    """About how many nanoseconds `collection` takes; infinite if it has no direct way."""
+
+    @abstractmethod
+    def missed(self, chosen: Mask) -> Constraints:
+        """Some constraints that the candidate fails, strongest first; none if it is sufficient."""
+
+    def missed_sets(self, chosen: Mask) -> Words:
+        """As `missed`, but always in the form of sets."""
+        return self.missed(chosen)
+
+    def collection(self, most: int | None = None) -> Words | None:
+        """All minimal sets, smallest first, or None if they can be had only by asking.
+
+        It may give up, with a `LimitError`, rather than build more than `most`.
+        """
+        return None
+
+
 class Oracle(ABC):
     """Judges candidates, which are masks over `width` attributes. Oracles are picklable."""
 
@@ -19,31 +43,14 @@ class Oracle(ABC):
     effort: int
     """About how many nanoseconds one verdict takes. Work is rationed by this figure and never
     by the clock, so that every run takes the same path."""
-    monotone = True
-    """Every superset of a sufficient candidate is sufficient."""
-    weighted = False
-    """Its constraints are weighted rows rather than sets."""
-    listing_effort: float = np.inf
-    """About how many nanoseconds `collection` takes; infinite if it has no direct way."""
 
-    def sufficient(self, chosen: Mask) -> bool:
-        return len(self.missed(chosen)) == 0
+    @property
+    @abstractmethod
+    def source(self) -> ConstraintSource | None:
+        """None if a superset of a sufficient candidate can be insufficient."""
 
     @abstractmethod
-    def missed(self, chosen: Mask) -> Constraints:
-        """Some constraints that the candidate fails, the strongest first; none if it is
-        sufficient."""
-
-    def missed_sets(self, chosen: Mask) -> Words:
-        """As `missed`, but always in the form of sets."""
-        return self.missed(chosen)
-
-    def collection(self, most: int | None = None) -> Words:
-        """All minimal sets, smallest first. Only asked when `listing_effort` is finite.
-
-        It may give up, with a `LimitError`, rather than build more than `most`.
-        """
-        raise NotImplementedError
+    def sufficient(self, chosen: Mask) -> bool: ...
 
     @abstractmethod
     def gains(self, chosen: Mask) -> Sequence[Gain]:
@@ -58,7 +65,15 @@ class Oracle(ABC):
         """Whether the attribute does any of the work that the candidate leaves undone."""
 
 
-class Listed(Oracle):
+class MonotoneOracle(Oracle, ConstraintSource):
+    """An oracle that is its own source of constraints."""
+
+    @property
+    def source(self) -> ConstraintSource:
+        return self
+
+
+class Listed(MonotoneOracle):
     """The oracle of a minimal collection that is known in full."""
 
     listing_effort = 0

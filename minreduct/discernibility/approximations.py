@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.formulation import Formulation
+from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.relations.decisions import GeneralizedDecision
 from minreduct.support.bits import Mask
 from minreduct.support.runtime import checkpoint
@@ -43,15 +43,15 @@ class Approximations:
         return frame.assign(accuracy=frame["lower"] / frame["upper"])
 
 
-def approximate(formulation: Formulation, chosen: Mask) -> Approximations:
-    decisions, table = formulation.decisions_as(by_class=True), formulation.table
-    generalized = GeneralizedDecision.of(decisions, formulation.relation, chosen)
+def approximate(system: DecisionSystem, chosen: Mask) -> Approximations:
+    decisions, table = system.decisions_as(by_class=True), system.table
+    generalized = GeneralizedDecision.of(decisions, system.relation, chosen)
     assert table.target is not None
     labels = table.target.values()[np.unique(decisions.of_row, return_index=True)[1]]
 
     def rows(objects: Mask) -> pd.Index:
         checkpoint()
-        return table.index[objects[formulation.objects.of_row]]
+        return table.index[objects[system.objects.of_row]]
 
     def holds(marks: Any, number: int) -> Mask:
         return marks[:, number >> 6] >> np.uint64(number & 63) & np.uint64(1) > 0

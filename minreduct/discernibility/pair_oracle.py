@@ -1,4 +1,4 @@
-"""The oracles of a table: a relation and a criterion, as solvers see them."""
+"""The oracle of a relation and some required pairs."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,18 +9,19 @@ from minreduct.cover.absorption import check_size
 from minreduct.cover.constraints import NEED, Constraints, weighted_rows
 from minreduct.cover.cover import Cover
 from minreduct.cover.minimal_sets import by_asking
-from minreduct.cover.oracle import Gain, Oracle
-from minreduct.relations.relation import NOBODY, Pairs, Relation
+from minreduct.cover.oracle import Gain, MonotoneOracle
+from minreduct.discernibility.table_oracle import TableOracle
+from minreduct.relations.relation import Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.pair_sets import all_pair_sets
-from minreduct.support.bits import Array, Indices, Mask, Words, in_order, no_sets, pack, word_count
+from minreduct.support.bits import Array, Indices, Mask, Words, in_order, pack, word_count
 from minreduct.support.runtime import checkpoint
 
-_MOST_DISTANCES = 1 << 24
 _WORTH_AN_ESTIMATE = 50_000
+"""Sets. A tenth of the limit: by then the estimate's second is small beside the work to come."""
 
 
-class PairOracle(Oracle):
+class PairOracle(MonotoneOracle, TableOracle):
     """A candidate is sufficient when it leaves no required pair together.
 
     `weights` say how much settling each object counts for in the significance heuristic.
@@ -42,7 +43,6 @@ class PairOracle(Oracle):
         return {**self.__dict__, "sets": None}
 
     def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
-        """Pairs that show the candidate to be insufficient, if it is."""
         checkpoint()
         return self.relation.undiscerned_pairs(chosen, self.required, enough)
 
@@ -64,8 +64,10 @@ class PairOracle(Oracle):
         distances = self.relation.distances(*self.undiscerned_pairs(chosen))
         return pack(self._beyond(chosen, distances) if self.relation.summed else distances > 0)
 
-    def collection(self, most: int | None = None) -> Words:
+    def collection(self, most: int | None = None) -> Words | None:
         """On a long table with few reducts, asking is far quicker than comparing all pairs."""
+        if np.isinf(self.listing_effort):
+            return None
         if self.sets is None or most:  # whether `most` is passed must not depend on history
             cover = Cover.plain(self, np.ones(self.width, np.int64))
             sets, complete = by_asking(cover, self.listing_effort / 2)
@@ -117,60 +119,3 @@ class PairOracle(Oracle):
         sets = np.empty(distances.shape, np.bool_)
         np.put_along_axis(sets, order, too_far, axis=1)
         return sets & ~chosen
-
-
-class Approximate(PairOracle):
-    """A candidate is sufficient when the objects that it leaves unsettled weigh at most `slack`."""
-
-    def __init__(
-        self, relation: Relation, required: RequiredPairs, weights: Indices, slack: int
-    ) -> None:
-        super().__init__(relation, required, weights)
-        self.slack = slack
-        self.effort = 4 * relation.effort
-        self.weighted = False
-        self.listing_effort = np.inf
-
-    def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
-        _, xs, ys = self._lost(chosen)
-        return xs, ys
-
-    def missed_sets(self, chosen: Mask) -> Words:
-        """All attributes but an insufficient superset of the candidate, grown as far as it goes."""
-        lost, xs, ys = self._lost(chosen)
-        if len(lost) == 0:
-            return no_sets(self.width)
-        while len(lost) and len(lost) * self.width <= _MOST_DISTANCES:
-            grown = self._grown(chosen, self.weights[lost], self.relation.distances(xs, ys))
-            if np.array_equal(grown, chosen):
-                break
-            chosen = grown
-            lost, xs, ys = self._lost(chosen)
-        return pack(~chosen[None])
-
-    def _lost(self, chosen: Mask) -> tuple[Indices, Indices, Indices]:
-        """The unsettled objects and a pair for each, or nothing if they are few enough."""
-        checkpoint()
-        xs, ys = self.relation.partners(chosen, self.required)
-        lost = np.flatnonzero((xs != NOBODY) & (self.weights > 0))
-        if self.weights[lost].sum() <= self.slack:
-            lost = lost[:0]
-        return lost, xs[lost], ys[lost]
-
-    def _grown(self, chosen: Mask, weights: Indices, distances: Array) -> Mask:
-        """Add attributes for as long as the pairs at hand prove the candidate insufficient."""
-        chosen, room = chosen.copy(), self.relation.threshold - distances[:, chosen].sum(axis=1)
-        while True:
-            checkpoint()
-            stays = distances <= room[:, None]
-            still_lost = np.where(chosen, -1, weights @ stays)
-            attribute = still_lost.argmax()
-            if still_lost[attribute] <= self.slack:
-                return chosen
-            chosen[attribute] = True
-            pairs = stays[:, attribute]
-            distances, weights, room = (
-                distances[pairs],
-                weights[pairs],
-                (room - distances[:, attribute])[pairs],
-            )

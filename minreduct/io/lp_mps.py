@@ -8,9 +8,9 @@ import numpy as np
 
 from minreduct.cover.ilp.cbc import as_pulp
 from minreduct.cover.ilp.program import Program
+from minreduct.formulation.terms import Terms
 from minreduct.io.hgr import quoted
 from minreduct.support.bits import Words
-from minreduct.terms import Terms
 
 _LONGEST_NAME = 200
 """Solvers read lines into buffers of a fixed size, and would take the rest for data."""

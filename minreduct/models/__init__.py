@@ -1,12 +1,12 @@
 """The models: each says when an attribute tells one row from another."""
 
-from minreduct.models.auto import MODELS, choose_model, named_model
 from minreduct.models.classical import Classical
 from minreduct.models.dominance import Dominance
 from minreduct.models.incomplete import Incomplete
 from minreduct.models.interval import Interval
 from minreduct.models.model import Model
 from minreduct.models.neighborhood import METRICS, Neighborhood
+from minreduct.models.registry import MODELS, named_model, with_settings
 
 __all__ = [
     "METRICS",
@@ -17,6 +17,6 @@ __all__ = [
     "Interval",
     "Model",
     "Neighborhood",
-    "choose_model",
     "named_model",
+    "with_settings",
 ]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.models.model import Model, column_names
+from minreduct.models.model import Comparison, Model, column_names
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
@@ -29,6 +29,8 @@ class Dominance(Model):
     orders: Mapping[Any, Sequence[Any]] = field(default_factory=dict)
     decreasing: Iterable[Name] = ()
     nominal: Iterable[Name] = ()
+
+    finer = "another direction or order for some columns"
 
     def __post_init__(self) -> None:
         if not isinstance(self.orders, Mapping):
@@ -64,6 +66,16 @@ class Dominance(Model):
     def is_nominal(self, column: Column) -> bool:
         ordered = column.name in self.orders or column.name in self.decreasing
         return column.name in self.nominal or (column.nominal and not ordered)
+
+    def comparison(self, column: Column) -> Comparison:
+        return Comparison("equality") if self.is_nominal(column) else self.class_comparison(column)
+
+    def class_comparison(self, target: Column) -> Comparison:
+        if len(target.levels) < 2:
+            return Comparison("equality")
+        order = self.orders.get(target.name, target.order)
+        first = 0 if order is None else next(c for c in target.codes_of(order) if c != MISSING)
+        return Comparison("rank", order, decreasing=bool(self.ranks(target)[first]))
 
     def ranks(self, column: Column) -> Indices:
         """The rank of each of a column's levels, from 0 for the worst."""

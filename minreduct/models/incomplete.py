@@ -15,6 +15,8 @@ from minreduct.table import Table
 class Incomplete(Model):
     """An attribute tells two rows apart when both values are known and differ."""
 
+    finer = "filling the missing cells"
+
     def relation(self, table: Table, objects: Objects) -> Relation:
         if not any(column.has_missing for column in table.columns):
             return Indiscernibility(objects)

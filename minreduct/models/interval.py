@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.models.model import TOLERANCE, Model, near_zero
+from minreduct.models.model import TOLERANCE, Comparison, Model, by_distance, near_zero
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
@@ -24,12 +24,17 @@ class Interval(Model):
 
     alpha: float = 0.3
 
+    finer = "a larger alpha"
+
     def __post_init__(self) -> None:
         if not (isinstance(self.alpha, Real) and 0 <= self.alpha <= 1):
             raise MinreductError(f"alpha must be a number from 0 to 1, not {self.alpha!r}.")
 
     def settings(self) -> dict[str, object]:
         return {"alpha": float(self.alpha)}
+
+    def comparison(self, column: Column) -> Comparison:
+        return by_distance(column, column.nominal)
 
     def relation(self, table: Table, objects: Objects) -> Relation:
         return Tolerance(objects, Geometry.of(objects, [self._axes(c) for c in table.columns]))

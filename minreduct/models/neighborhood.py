@@ -4,14 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
 from minreduct.models.kmeans import Clusters
-from minreduct.models.model import TOLERANCE, Model, column_names, near_zero
+from minreduct.models.model import (
+    TOLERANCE,
+    Comparison,
+    Model,
+    by_distance,
+    column_names,
+    near_zero,
+)
 from minreduct.models.radius import automatic_radius
 from minreduct.relations.objects import Objects
 from minreduct.relations.pseudo_label import PseudoLabelRelation
@@ -43,6 +50,8 @@ class Neighborhood(Model):
     cooccurrence: bool | float = False
 
     incremental = False  # a new row can change a column's range
+    greedy_on_gamma = True
+    finer = "a smaller radius"
 
     def __post_init__(self) -> None:
         for name in "radius", "cooccurrence":
@@ -62,6 +71,10 @@ class Neighborhood(Model):
         elif self.pseudo_labels is not None:
             object.__setattr__(self, "pseudo_labels", as_tuple(self.pseudo_labels))
         object.__setattr__(self, "nominal", as_tuple(self.nominal))
+
+    @classmethod
+    def implied(cls, has_decision: bool) -> Self:
+        return cls("auto") if has_decision else cls()
 
     @property
     def monotone(self) -> bool:
@@ -104,9 +117,21 @@ class Neighborhood(Model):
             else PseudoLabelRelation(plain, self._labels(table), self.cooccurrence)
         )
 
+    def is_nominal(self, column: Column) -> bool:
+        return column.nominal or column.name in self.nominal
+
+    def comparison(self, column: Column) -> Comparison:
+        return by_distance(column, self.is_nominal(column))
+
+    def on_rows(self, rows: Indices, count: int) -> "Neighborhood":
+        labels = self.pseudo_labels
+        if not isinstance(labels, tuple) or len(labels) != count:
+            return self
+        return replace(self, pseudo_labels=[labels[row] for row in rows])
+
     def positions(self, column: Column) -> Array | None:
         """Where each level lies on the column's scale, or None if the levels are labels."""
-        if column.kind is Kind.TEXT or column.nominal or column.name in self.nominal:
+        if column.kind is Kind.TEXT or self.is_nominal(column):
             return None
         if column.kind is Kind.INTERVAL:
             raise MinreductError(

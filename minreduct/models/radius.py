@@ -27,7 +27,7 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
     decisions = Decisions(objects, table.target.codes.astype(np.intp), classes, False, False)
     geometry = Geometry.of(objects, axes, power, 2 * LARGEST)
     tree = build_tree(geometry, np.arange(len(axes)), np.arange(len(objects)), decisions.up)
-    distances = np.full(len(objects), 1e6)
+    rival_distances = np.full(len(objects), 1e6)
     needed = (len(table) - 1) * _PERCENTILE // 100 + 1
     # Only the nearest tenth matters, so the search widens only until that is in hand.
     far = tree.members
@@ -42,9 +42,9 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
             total = (
                 distances.max(axis=1) if power == WIDEST else distances.sum(axis=1) ** (1 / power)
             )
-            distances[xs[part]] = total
+            rival_distances[xs[part]] = total
         found = len(table) - objects.counts[far].sum()
         if found > needed or (limit == 2 * LARGEST and found < needed):
             break
-    percentile = np.percentile(distances[objects.of_row], _PERCENTILE)
+    percentile = np.percentile(rival_distances[objects.of_row], _PERCENTILE)
     return float(np.clip(percentile / 2, SMALLEST, LARGEST))

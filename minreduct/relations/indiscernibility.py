@@ -35,6 +35,9 @@ class Indiscernibility(Relation):
         ]
         return Geometry.of(self.objects, axes)
 
+    def grouped(self, objects: Objects, group_of: Indices) -> "Indiscernibility":
+        return Indiscernibility(objects)
+
     def distances(self, xs: Indices, ys: Indices) -> Array:
         objects = self.objects
         distances = np.empty((len(xs), len(objects.word)), np.bool_)

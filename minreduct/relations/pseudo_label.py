@@ -1,18 +1,17 @@
 """Neighborhoods narrowed by pseudo-labels or by co-occurrence. They are not monotone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import ONE, bit, lowest, popcount
-from minreduct.cover.constraints import Constraints
-from minreduct.cover.oracle import Gain, Oracle
 from minreduct.errors import LimitError
-from minreduct.relations.decisions import Decisions, GeneralizedDecision, contradictions
+from minreduct.relations.objects import Objects
 from minreduct.relations.tolerance import Tolerance
-from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, toggled
-from minreduct.support.runtime import checkpoint, spread
+from minreduct.support.bits import Array, Indices, Mask, Words, pack
+from minreduct.support.runtime import spread
 
 MOST_COOCCURRING_ROWS = 20_000
 """Co-occurrence compares whole neighborhoods, so it holds a bit for every pair."""
@@ -36,6 +35,10 @@ class PseudoLabelRelation(Tolerance):
                 f"Co-occurrence takes at most {MOST_COOCCURRING_ROWS:,} rows. "
                 "Use the plain neighborhood, or pseudo-labels."
             )
+
+    def grouped(self, objects: Objects, group_of: Indices) -> "PseudoLabelRelation":
+        labels = self.labels and partial(_of_members, self.labels, group_of)
+        return PseudoLabelRelation(super().grouped(objects, group_of), labels, self.cooccurrence)
 
     def neighbour_union(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
         if self.cooccurrence is False:
@@ -68,59 +71,8 @@ class PseudoLabelRelation(Tolerance):
         return union
 
 
-class Nonmonotone(Oracle):
-    """A candidate is sufficient when its positive region holds `target` of the counted rows."""
-
-    monotone = False
-
-    def __init__(
-        self, relation: PseudoLabelRelation, decisions: Decisions, counted: Mask, target: int
-    ) -> None:
-        self.relation, self.decisions, self.counted, self.target = (
-            relation,
-            decisions,
-            counted,
-            target,
-        )
-        self.width = len(relation.objects.columns)
-        self.effort = 10 * relation.effort
-
-    def region(self, chosen: Mask) -> Mask:
-        checkpoint()
-        return GeneralizedDecision.of(self.decisions, self.relation, chosen).positive & self.counted
-
-    def sufficient(self, chosen: Mask) -> bool:
-        return bool(self.region(chosen).sum() >= self.target)
-
-    def missed(self, chosen: Mask) -> Constraints:
-        raise NotImplementedError("sufficiency that is not monotone has no constraints")
-
-    def gains(self, chosen: Mask) -> Sequence[Gain]:
-        now = self.region(chosen).sum()
-
-        def enlarged(attributes: Indices) -> Array:
-            return np.array([self.region(toggled(chosen, one)).sum() for one in attributes]) - now
-
-        def parted(attributes: Indices) -> Array:
-            required, weights = contradictions(self.decisions, False), self.relation.objects.counts
-            return self.relation.gains(chosen, required, weights)[1](attributes)
-
-        return enlarged, parted
-
-    def ranking(self) -> Indices:
-        return self.relation.ranking()
-
-    def helps(self, chosen: Mask, attribute: int) -> bool:
-        """Any attribute that varies can move the clusters and the neighborhoods."""
-        return len(self.relation.objects.columns[attribute].levels) > 1
-
-    def witness(self, chosen: Mask) -> tuple[int, int]:
-        """An object that all attributes settle and the candidate does not, and its opponent."""
-        x = int(np.argmax(self.region(np.ones_like(chosen)) & ~self.region(chosen)))
-        beacon = mask_of(x, len(self.counted))[:, None].astype(np.uint64)
-        classes = self.decisions.of_object
-        near = self.relation.neighbour_union(chosen, beacon)[:, 0] > 0
-        return x, int(np.argmax(near & (classes != classes[x])))
+def _of_members(labels: Callable[[Mask], Indices], group_of: Indices, chosen: Mask) -> Indices:
+    return labels(chosen[group_of])
 
 
 @kernel

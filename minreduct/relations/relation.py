@@ -35,6 +35,13 @@ class Relation(ABC):
         return self
 
     @abstractmethod
+    def grouped(self, objects: Objects, group_of: Indices) -> "Relation":
+        """The same relation, with each group of attributes as one.
+
+        `objects` are the same ones, with a column for each group.
+        """
+
+    @abstractmethod
     def distances(self, xs: Indices, ys: Indices) -> Array:
         """For each pair and attribute, how far that attribute sets x from y."""
 

@@ -38,6 +38,9 @@ class Tolerance(Relation):
     def _reverse(self) -> "Tolerance":
         return Tolerance(self.objects, self.geometry.reversed(), self.summed)
 
+    def grouped(self, objects: Objects, group_of: Indices) -> "Tolerance":
+        return Tolerance(objects, self.geometry.grouped(group_of), self.summed)
+
     def distances(self, xs: Indices, ys: Indices) -> Array:
         return self.geometry.distances(xs, ys)
 

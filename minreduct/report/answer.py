@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from minreduct.formulation import Formulation
+from minreduct.formulation.formulation import Formulation
+from minreduct.formulation.of_sets import SetsFormulation
+from minreduct.formulation.of_table import TableFormulation
 from minreduct.report import cautions, overview
 from minreduct.results.reduct import Reduct
-from minreduct.solvable import Solvable
 from minreduct.support.display import Block, Grid, Headline, Page, joined
 from minreduct.support.names import Name, counted, listing
 from minreduct.support.runtime import OutOfTime
@@ -28,26 +29,30 @@ class Report(Page):
         return dict(self._data)
 
 
-def table_report(
-    problem: Solvable, formulation: Formulation, best: Reduct, explain: bool
-) -> Report:
-    table, chosen = formulation.table, problem.terms.mask(best)
+def table_report(formulation: TableFormulation, best: Reduct, explain: bool) -> Report:
+    table, chosen = formulation.system.table, formulation.terms.mask(best)
     lead, quality, reasons = [], None, None
-    rows = overview.opening(formulation, best.why)
+    rows = overview.opening(formulation)
     with suppress(OutOfTime):
         lead += cautions.small_region(formulation)
         quality = formulation.quality(chosen)
         if table.target is not None:
             rows.append(
-                ("Gamma", overview.gamma_line(formulation.quality(formulation.everything), quality))
+                (
+                    "Gamma",
+                    overview.gamma_line(
+                        formulation.quality(formulation.system.everything), quality
+                    ),
+                )
             )
-    core = _core(problem)
+    core = _core(formulation)
     with suppress(OutOfTime):
         reasons = list(overview.evidence(formulation, chosen)) if explain else None
         lead += cautions.blocking_rows(formulation) if lead else []
     remarks = [*cautions.nearly_unique(formulation, best), *cautions.lone_classes(table)]
     with suppress(OutOfTime):
         remarks += cautions.no_key(formulation)
+        remarks += formulation.remarks(chosen)
     if not best.size:
         remarks.append(cautions.why_empty(formulation))
     if quality is None or (explain and reasons is None):
@@ -56,45 +61,51 @@ def table_report(
         )
     blocks = [
         *([Headline(lead[0]), *lead[1:], ""] if lead else []),
-        Grid([*rows, *_exclusions(problem)]),
-        *_answer(problem, best, core, remarks),
+        Grid([*rows, *_exclusions(formulation)]),
+        *_answer(formulation, best, core, remarks),
         *_reasons(reasons or [], table.decision),
     ]
-    data = _data(problem, best, core)
+    data = _data(formulation, best, core)
     data.update(rows=len(table), quality=quality, notes=[*lead, *table.notes, *remarks])
     if explain:
         data["reasons"] = reasons
     return Report(blocks, data)
 
 
-def collection_report(problem: Solvable, sets: int, best: Reduct) -> Report:
-    core = _core(problem)
-    size = f"{counted(sets, 'minimal set')} over {counted(len(problem.attributes), 'attribute')}"
+def collection_report(formulation: SetsFormulation, best: Reduct) -> Report:
+    sets = len(formulation.sets)
+    core = _core(formulation)
+    size = (
+        f"{counted(sets, 'minimal set')} over {counted(len(formulation.terms.names), 'attribute')}"
+    )
     remarks = [] if best.size else ["No attribute is needed, because there is no set to meet."]
-    blocks = [Grid([("Sets", size), *_exclusions(problem)]), *_answer(problem, best, core, remarks)]
-    return Report(blocks, _data(problem, best, core) | {"sets": sets, "notes": remarks})
+    blocks = [
+        Grid([("Sets", size), *_exclusions(formulation)]),
+        *_answer(formulation, best, core, remarks),
+    ]
+    return Report(blocks, _data(formulation, best, core) | {"sets": sets, "notes": remarks})
 
 
-def _core(problem: Solvable) -> tuple[Name, ...] | None:
+def _core(formulation: Formulation) -> tuple[Name, ...] | None:
     with suppress(OutOfTime):
-        return problem.core() if problem.oracle.monotone else None
+        return formulation.terms.named(formulation.core()) if formulation.has_sets else None
     return None
 
 
-def _data(problem: Solvable, best: Reduct, core: tuple[Name, ...] | None) -> dict[str, Any]:
-    kept = problem.terms.named(problem.terms.kept)
+def _data(formulation: Formulation, best: Reduct, core: tuple[Name, ...] | None) -> dict[str, Any]:
+    kept = formulation.terms.named(formulation.terms.kept)
     return best.to_dict() | {"core": None if core is None else list(core), "kept": list(kept)}
 
 
-def _exclusions(problem: Solvable) -> list[tuple[str, str]]:
-    excluded = problem.terms.named(~problem.terms.allowed)
+def _exclusions(formulation: Formulation) -> list[tuple[str, str]]:
+    excluded = formulation.terms.named(~formulation.terms.allowed)
     return [("Excluded", listing(excluded))] if excluded else []
 
 
 def _answer(
-    problem: Solvable, best: Reduct, core: tuple[Name, ...] | None, remarks: list[str]
+    formulation: Formulation, best: Reduct, core: tuple[Name, ...] | None, remarks: list[str]
 ) -> Iterator[Block]:
-    terms = problem.terms
+    terms = formulation.terms
     how = "" if best.method == "exact" else f" ({best.method} heuristic)"
     yield ""
     yield Headline(f"{best.size:,} of {counted(len(terms.names), 'attribute')}: {best.status}{how}")
@@ -114,7 +125,7 @@ def _answer(
         yield Grid(rows, indent=2)
     legend = []
     if core is None:
-        legend += ["The core is not marked, because time ran out."] * problem.oracle.monotone
+        legend += ["The core is not marked, because time ran out."] * formulation.has_sets
     elif best.size:
         legend.append(
             "Core attributes are in every reduct."

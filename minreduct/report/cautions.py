@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from minreduct.discernibility.witnesses import blockers
-from minreduct.formulation import SMALL_REGION, Formulation
-from minreduct.models import Classical, Dominance, Incomplete
+from minreduct.auto.choice import SMALL_REGION
+from minreduct.discernibility.conflicts import blockers
+from minreduct.formulation.of_table import TableFormulation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.results.reduct import Reduct
 from minreduct.support.names import counted, listing, positions
@@ -17,20 +17,14 @@ _FEWEST_ROWS = 10
 """In a smaller table, any column may be unique by chance."""
 _ROWS_PER_CLASS = 5
 """With fewer on average, a class of one row is no surprise."""
-_FINER = {
-    "incomplete": "filling the missing cells",
-    "dominance": "another direction or order for some columns",
-    "interval": "a larger alpha",
-    "neighborhood": "a smaller radius",
-}
 
 
-def small_region(formulation: Formulation) -> list[str]:
+def small_region(formulation: TableFormulation) -> list[str]:
     """How many rows the positive region covers, if that is few."""
-    table = formulation.table
-    if table.target is None or formulation.quality(formulation.everything) >= SMALL_REGION:
+    table = formulation.system.table
+    if table.target is None or formulation.quality(formulation.system.everything) >= SMALL_REGION:
         return []
-    rows = formulation.generalized.positive_rows
+    rows = formulation.system.generalized.positive_rows
     return [
         f"The positive region covers {f'only {rows:,}' if rows else 'none'} of the "
         f"{len(table):,} rows: even all attributes leave {'the rest' if rows else 'each'} "
@@ -38,12 +32,12 @@ def small_region(formulation: Formulation) -> list[str]:
     ]
 
 
-def blocking_rows(formulation: Formulation) -> list[str]:
-    if not formulation.asked_model.monotone:  # there, a conflict is not a matter of two rows alone
+def blocking_rows(formulation: TableFormulation) -> list[str]:
+    if not formulation.has_sets:  # there, a conflict is not a matter of two rows alone
         return []
     rows = [
-        f"{formulation.table.row_label(row)} ({counted(count, 'row')})"
-        for row, count in blockers(formulation, 3)
+        f"{formulation.system.table.row_label(row)} ({counted(count, 'row')})"
+        for row, count in blockers(formulation.system, 3)
     ]
     return [f"In conflict with the most others: {', '.join(rows)}."]
 
@@ -60,12 +54,17 @@ def lone_classes(table: Table) -> list[str]:
     return [f"Classes of one row, which may be slips: {listing(lone, 4)}."] if lone else []
 
 
-def no_key(formulation: Formulation) -> list[str]:
+def no_key(formulation: TableFormulation) -> list[str]:
     """With no decision the answer passes for a key, which it is only if all rows differ."""
-    table, objects = formulation.table, formulation.objects
-    if table.target is not None or not isinstance(formulation.model, Classical | Incomplete):
+    table, objects, model = formulation.table, formulation.system.objects, formulation.system.model
+    if table.target is not None or any(
+        model.comparison(column).by != "equality" for column in table.columns
+    ):
         return []
-    alike = formulation.relation.conflicts(RequiredPairs.everything(len(objects), sift=False)) > 1
+    alike = (
+        formulation.system.relation.conflicts(RequiredPairs.everything(len(objects), sift=False))
+        > 1
+    )
     if not alike.any():
         return []
     example = table.row_label(objects.rows[alike.argmax()])
@@ -80,38 +79,25 @@ def no_key(formulation: Formulation) -> list[str]:
     return lines
 
 
-def why_empty(formulation: Formulation) -> str:
+def why_empty(formulation: TableFormulation) -> str:
     """Why no attribute is needed, and what to try."""
-    target, finer = formulation.table.target, _FINER.get(formulation.model.name, "more attributes")
-    if formulation.preserve == "granularity" or target is None:
-        return f"No attribute is needed, because none tells any two rows apart. Try {finer}."
-    if len(target.levels) == 1:
+    target = formulation.system.table.target
+    if target is not None and len(target.levels) == 1:
         return (
             f"No attribute is needed, because every row has the same {target.name}. "
             "Try another column as the decision, or no decision."
         )
-    if formulation.preserve == "pairs":
-        return f"No attribute is needed, because none tells two classes apart. Try {finer}."
-    if (
-        formulation.preserve == "positive"
-        and not (formulation.generalized.positive & formulation.counted).any()
-    ):
-        whose = "" if formulation.request.classes is None else " of these classes"
-        cause = f"the positive region{whose} is empty"
-    else:
-        cause = "the criterion holds with none at all"
-    return f"No attribute is needed, because {cause}. Try preserving 'pairs', or {finer}."
+    return f"No attribute is needed, because {formulation.criterion.why_empty(formulation.system)}."
 
 
-def nearly_unique(formulation: Formulation, best: Reduct) -> Iterator[str]:
+def nearly_unique(formulation: TableFormulation, best: Reduct) -> Iterator[str]:
     """A column of symbols that hardly repeat tells rows apart, whatever their classes."""
-    table, model = formulation.table, formulation.asked_model
+    table, model = formulation.system.table, formulation.system.model
     if table.target is None:  # a key is meant to name the rows
         return
-    for place in positions(best.attributes, table.attributes):
-        column = table.columns[place]
-        labels = column.kind is Kind.TEXT and not isinstance(model, Dominance)
-        symbols = labels or isinstance(model, Classical | Incomplete)
+    for place in positions(best.attributes, formulation.system.attributes):
+        column = formulation.system.columns[place]
+        symbols = model.comparison(column).by == "equality"
         if symbols and len(column.levels) >= _NEARLY_UNIQUE * len(table) >= _FEWEST_ROWS:
             fix = "Bin it or exclude it" if column.kind is Kind.NUMBER else "Exclude it"
             yield (

@@ -3,29 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
-from minreduct.discernibility.witnesses import reason
-from minreduct.formulation import Formulation
+from minreduct.formulation.of_table import TableFormulation
 from minreduct.support.bits import Mask
 from minreduct.support.display import share
-from minreduct.support.names import counted, listing
+from minreduct.support.names import counted
 from minreduct.table import Table
 
-_CRITERIA = {
-    "positive": "the rows whose class is certain stay so",
-    "generalized": "each row keeps its possible classes",
-    "pairs": "rows of different classes stay apart",
-    "granularity": "all rows that differ stay apart",
-}
 
-
-def opening(formulation: Formulation, why: str) -> list[tuple[str, str]]:
+def opening(formulation: TableFormulation) -> list[tuple[str, str]]:
     """The titled lines that open a report."""
     return [
-        ("Table", _table_line(formulation.table)),
-        *(("" if place else "Notes", note) for place, note in enumerate(formulation.table.notes)),
+        ("Table", _table_line(formulation.system.table)),
+        *(
+            ("" if place else "Notes", note)
+            for place, note in enumerate(formulation.system.table.notes)
+        ),
         ("Model", model_line(formulation)),
         ("Preserves", _criterion_line(formulation)),
-        *([("Why", why)] if why else []),
+        *([("Why", formulation.why)] if formulation.why else []),
     ]
 
 
@@ -38,24 +33,18 @@ def _table_line(table: Table) -> str:
     return f"{table.name}: {size}, {decision}" if table.name else f"{size}, {decision}"
 
 
-def model_line(formulation: Formulation) -> str:
+def model_line(formulation: TableFormulation) -> str:
     settings = [
         f"{key.replace('_', ' ')} {format(value, '.4g' if isinstance(value, float) else '')}"
-        for key, value in formulation.model.settings().items()
+        for key, value in formulation.system.model.settings().items()
     ]
-    return ", ".join([formulation.model.name, *settings])
+    return ", ".join([formulation.system.model.name, *settings])
 
 
-def _criterion_line(formulation: Formulation) -> str:
-    line, request = (
-        f"{formulation.preserve}: {_CRITERIA[formulation.preserve]}",
-        formulation.request,
-    )
-    if request.classes is not None:
-        line += f", for {listing(request.classes)} only"
-    if request.quality is not None and request.quality < 1:
-        line += f", at least {100 * request.quality:g}% of them"
-    return line
+def _criterion_line(formulation: TableFormulation) -> str:
+    criterion, quality = formulation.criterion, formulation.options.quality or 1
+    share = f", at least {100 * quality:g}% of them" if quality < 1 else ""
+    return f"{criterion.name}: {criterion.description}{share}"
 
 
 def gamma_line(everything: float, chosen: float) -> str:
@@ -64,12 +53,12 @@ def gamma_line(everything: float, chosen: float) -> str:
     return f"{share(chosen)}, against {share(everything)} with all attributes"
 
 
-def evidence(formulation: Formulation, chosen: Mask) -> Iterator[dict[str, Any]]:
+def evidence(formulation: TableFormulation, chosen: Mask) -> Iterator[dict[str, Any]]:
     """For each chosen attribute that is needed, two rows that no other of them tells apart."""
-    table = formulation.table
+    table = formulation.system.table
     for place in chosen.nonzero()[0].tolist():
-        if pair := reason(formulation, chosen, place):
-            column, target = table.columns[place], table.target
+        if pair := formulation.witnesses.needing(chosen, place):
+            column, target = formulation.system.columns[place], table.target
             yield {
                 "attribute": column.name,
                 "rows": [table.row_label(row) for row in pair],

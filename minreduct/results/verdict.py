@@ -1,27 +1,29 @@
 """The judgement of a set of attributes."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
+from minreduct.formulation.formulation import Formulation
+from minreduct.formulation.terms import Names
 from minreduct.results.reduct import Reduct
-from minreduct.support.bits import Mask, toggled
+from minreduct.support.bits import toggled
 from minreduct.support.display import Grid, Headline, Page, joined, share
 from minreduct.support.names import Name, counted
 from minreduct.support.runtime import lazy
-
-if TYPE_CHECKING:
-    from minreduct.solvable import Solvable
 
 
 class Verdict:
     """Beyond `sufficient`, each finding is worked out when it is first read."""
 
-    def __init__(self, problem: "Solvable", chosen: Mask) -> None:
-        self._problem, self._chosen = problem, chosen
-        self.attributes = problem.terms.named(chosen)
-        self.sufficient = problem.oracle.sufficient(chosen)
+    def __init__(
+        self, formulation: Formulation, attributes: Names, solve: Callable[[], Reduct]
+    ) -> None:
+        chosen = formulation.terms.mask(attributes)
+        self._formulation, self._chosen, self._solve = formulation, chosen, solve
+        self.attributes = formulation.terms.named(chosen)
+        self.sufficient = formulation.oracle.sufficient(chosen)
         """The attributes keep the criterion as all attributes do."""
 
     def __repr__(self) -> str:
@@ -36,14 +38,14 @@ class Verdict:
 
     def page(self, minimum: Reduct | None = None) -> Page:
         """The findings for reading, set against a `minimum` if one is given."""
-        problem, terms = self._problem, self._problem.terms
+        formulation, terms = self._formulation, self._formulation.terms
         rows = [("Checked", _summary(self.attributes))]
         if terms.priced:
             rows.append(("Cost", f"{terms.cost(self._chosen):.15g}"))
         rows.append(("Quality", share(self.quality)))
         if not self.sufficient:
             title = "Not sufficient"
-            rows.append(("Why", f"more is needed, since {problem._obstacle(self._chosen)}"))
+            rows.append(("Why", f"more is needed, since {formulation.obstacle(self._chosen)}"))
         elif self.minimal:
             title = "A reduct: sufficient, and none can be dropped"
         else:
@@ -84,17 +86,17 @@ class Verdict:
     @lazy
     def quality(self) -> float:
         """Gamma under these attributes; for a bare collection, the share of sets that they hit."""
-        return self._problem._quality(self._chosen)
+        return self._formulation.quality(self._chosen)
 
     @lazy
     def witness(self) -> tuple[Any, ...] | None:
         """Two rows that they leave together, by index label; for a collection, an unhit set."""
-        return None if self.sufficient else self._problem._witness(self._chosen)
+        return None if self.sufficient else self._formulation.witness(self._chosen)
 
     @lazy
     def minimum(self) -> Reduct:
         """The exact solver's answer, to measure them against."""
-        return self._problem.solve()
+        return self._solve()
 
     @property
     def gap(self) -> float | None:
@@ -103,13 +105,13 @@ class Verdict:
 
     def gap_to(self, other: Reduct) -> float:
         """How much more they cost than another answer."""
-        return round(self._problem.terms.cost(self._chosen) - other.cost, 12)
+        return round(self._formulation.terms.cost(self._chosen) - other.cost, 12)
 
     def _spare(self) -> Iterator[Name]:
-        problem, chosen = self._problem, self._chosen
-        for place in np.flatnonzero(chosen & ~problem.terms.kept & self.sufficient).tolist():
-            if problem.oracle.sufficient(toggled(chosen, place)):
-                yield problem.terms.names[place]
+        formulation, chosen = self._formulation, self._chosen
+        for place in np.flatnonzero(chosen & ~formulation.terms.kept & self.sufficient).tolist():
+            if formulation.oracle.sufficient(toggled(chosen, place)):
+                yield formulation.terms.names[place]
 
 
 def _summary(names: tuple[Name, ...]) -> str:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minreduct.errors import MinreductError
-from minreduct.formulation import Formulation
+from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.rules.induction import induce
 from minreduct.rules.rule import Condition, Rule
 from minreduct.rules.scales import AT_LEAST, AT_MOST, EQUAL, Bound, RowFinder, scales_of
@@ -25,16 +24,15 @@ _NO_RULE = -1
 class Rules:
     """A sequence of `Rule`: the certain ones first, then by support."""
 
-    def __init__(self, formulation: Formulation, chosen: Mask) -> None:
-        table, model = formulation.table, formulation.model
-        if table.target is None:
-            raise MinreductError("Rules need a decision, and the table has none.")
+    def __init__(self, system: DecisionSystem, chosen: Mask, counted_classes: Mask) -> None:
+        table, model = system.table, system.model
+        assert table.target is not None
         columns = [table.columns[place] for place in np.flatnonzero(chosen)]
         scales = [scale for column in columns for scale in scales_of(column, model)]
         scales += scales_of(table.target, model, decides=True)
         finder = RowFinder([scale.places(scale.column) for scale in scales], len(table))
         self._table, self._scales = table, scales
-        self._found = induce(scales, finder, formulation.counted_classes[table.target.codes])
+        self._found = induce(scales, finder, counted_classes[table.target.codes])
 
         @cache
         def worded(bound: Bound) -> Condition:

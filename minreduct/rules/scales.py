@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minreduct.models import Classical, Dominance, Incomplete, Model, Neighborhood
+from minreduct.models import Model
 from minreduct.rules.rule import Condition
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import lazy
@@ -16,7 +16,6 @@ from minreduct.table import MISSING, Column, Kind
 EQUAL, AT_LEAST, AT_MOST = 0, 1, -1
 UNKNOWN = -1
 _CACHED_BITS = 1 << 29
-_WITHOUT_RANGES = Classical, Incomplete, Dominance
 
 Rows = int
 """A set of rows: row r is bit r."""
@@ -93,14 +92,11 @@ class Scale:
 
 def scales_of(column: Column, model: Model, decides: bool = False) -> list[Scale]:
     """The scales of an attribute or, if it `decides`, the one of the decision."""
-    varies = len(column.levels) > 1
-    if isinstance(model, Dominance) and varies and (decides or not model.is_nominal(column)):
-        order = model.orders.get(column.name, column.order)
-        least = 0 if order is None else next(c for c in column.codes_of(order) if c != MISSING)
-        return [Scale(column, (AT_MOST if model.ranks(column)[least] else AT_LEAST,), order)]
-    nominal = column.nominal or (isinstance(model, Neighborhood) and column.name in model.nominal)
-    if decides or nominal or column.kind is Kind.TEXT or isinstance(model, _WITHOUT_RANGES):
-        return [Scale(column, (EQUAL,), missing_is_value=isinstance(model, Classical))]
+    by, order, decreasing = (model.class_comparison if decides else model.comparison)(column)
+    if by == "rank":
+        return [Scale(column, (AT_MOST if decreasing else AT_LEAST,), order)]
+    if by == "equality":
+        return [Scale(column, (EQUAL,), missing_is_value=model.missing_is_value)]
     ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
     return [Scale(column, (AT_LEAST, AT_MOST), end=end) for end in ends]
 

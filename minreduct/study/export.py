@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from minreduct.errors import MinreductError
+from minreduct.support.saving import replacing
 from minreduct.table import check_not_source, spreadsheet_safe
 
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
@@ -56,10 +57,8 @@ def export(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     text = form_of(path)(frame)
     for source in frame.attrs.get("sources", ()):
         check_not_source(path, Path(source))
-    try:
-        Path(path).write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def _flat(frame: pd.DataFrame) -> pd.DataFrame:

@@ -16,7 +16,6 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from sklearn.svm import SVC
 
 from minreduct.errors import MinreductError
-from minreduct.models.model import column_names
 from minreduct.prediction.separation import coordinates
 from minreduct.study.recipe import Recipe
 from minreduct.support.bits import Array, Indices
@@ -69,7 +68,6 @@ class Fold:
         (held_out,) = table.conform(recipe.table.take(test), [table.decision])
         self._known = table.target.codes
         self._truth = table.target.codes_of(held_out.values())
-        self._nominal = column_names(getattr(recipe.options.get("model"), "nominal", ()), table)
 
     def accuracy(self, attributes: Iterable[Name], classifiers: Iterable[str]) -> dict[str, float]:
         """With no attributes, this is the accuracy of guessing the commonest class."""
@@ -84,7 +82,7 @@ class Fold:
     def _features(self, attributes: set[Name]) -> Array:
         numbers, blocks = [], [np.empty((len(self._table), 0))]
         for column in (one for one in self._table.columns if one.name in attributes):
-            points = None if column.name in self._nominal else coordinates(column)
+            points = None if self.problem.model.is_nominal(column) else coordinates(column)
             if points is None:
                 blocks.append(self._indicators(column))
             else:

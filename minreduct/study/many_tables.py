@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 
 from minreduct.collection import Collection
-from minreduct.comparison import Methods, named_methods
 from minreduct.cover.exact import SOLVERS
+from minreduct.methods.comparison import Methods, named_methods
 from minreduct.problem import Problem
 from minreduct.solvable import Solvable
 from minreduct.study.recipe import Recipe, check_options
 from minreduct.study.sources import file_of, is_path, named_sources
 from minreduct.study.tasks import INTERRUPTED, Failure, Progress, attempt, run_all
 from minreduct.support.names import one_of, positions
-from minreduct.support.runtime import Run
+from minreduct.support.runtime import check_time_limit
 
 _COLUMNS = (
     "table", "model", "rows", "columns", "method", "size", "unpruned_size", "cost", "lower_bound",
@@ -50,7 +50,7 @@ def compare(
         chosen[names[positions([name], names, "table")[0]]] = options | dict(own)
     for own in chosen.values():
         check_options(own)
-    Run.start(time_limit)
+    check_time_limit(time_limit)
     judge = partial(_judged, named_methods(methods), one_of(solver, SOLVERS, "solver"), time_limit)
     posers = [partial(_posed, sources[name], load, chosen[name]) for name in names]
     if executor is not None:  # workers need not see this machine's files

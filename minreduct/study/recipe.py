@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from minreduct.errors import MinreductError
+from minreduct.formulation.options import PROBLEM_OPTIONS
 from minreduct.io.files import read_table
-from minreduct.models import Interval, Model, Neighborhood, named_model
+from minreduct.models import named_model
 from minreduct.problem import Problem
 from minreduct.support.bits import Indices
 from minreduct.support.names import one_of
-from minreduct.support.runtime import Run
+from minreduct.support.runtime import check_time_limit
 from minreduct.table import DEFAULT_DECISION, Table
 
 Prepare = Callable[[Table], Table]
 """Such as `lambda table: table.fill().bin(4)`."""
 
-PROBLEM_OPTIONS = ("model", "preserve", "classes", "quality", "keep", "exclude", "costs")
 SOLVE_OPTIONS = ("method", "solver", "prune", "prefer", "slack")
 
 
 def search_options(options: dict[str, Any], time_limit: float | None) -> dict[str, Any]:
     """Take out of `options` those that are for `solve`."""
-    Run.start(time_limit)
+    check_time_limit(time_limit)
     for name in options:
         one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS, *SOLVE_OPTIONS), "option")
     search = {name: options.pop(name) for name in SOLVE_OPTIONS if name in options}
@@ -33,17 +33,6 @@ def search_options(options: dict[str, Any], time_limit: float | None) -> dict[st
 def check_options(options: Mapping[str, Any]) -> None:
     for name in options:
         one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS), "option")
-
-
-def with_setting(model: Model | str, name: str, value: Any) -> Model:
-    """The model with another `radius`, `metric` or `alpha`. For "auto", the one that has such."""
-    usual = Interval() if name == "alpha" else Neighborhood("auto")
-    given: Any = named_model(model) or usual
-    if given.name != usual.name:
-        raise MinreductError(
-            f"{name} is for the {usual.name} model, not the {given.name} one. Change one of them."
-        )
-    return replace(given, **{name: value})
 
 
 @dataclass(frozen=True)
@@ -61,7 +50,7 @@ class Recipe:
         if prepare is not None and not callable(prepare):
             raise MinreductError("prepare must be a function, such as lambda table: table.bin(4).")
         if isinstance(source, Problem):
-            source, options = source.table, _options_of(source) | options
+            source, options = source.table, vars(source._formulation.options) | options
         if isinstance(source, str | os.PathLike):
             source = read_table(source, decision)
         elif not isinstance(source, Table):
@@ -82,22 +71,7 @@ class Recipe:
         return table if self.prepare is None else self.prepare(table)
 
     def problem(self, rows: Indices | None = None) -> Problem:
-        options, model = dict(self.options), self.options.get("model")
-        labels = model.pseudo_labels if isinstance(model, Neighborhood) else None
-        if rows is not None and isinstance(labels, tuple) and len(labels) == len(self.table):
-            options["model"] = replace(options["model"], pseudo_labels=[labels[r] for r in rows])
+        options, model = dict(self.options), named_model(self.options.get("model", "auto"))
+        if rows is not None and model is not None:
+            options["model"] = model.on_rows(rows, len(self.table))
         return Problem(self.prepared(rows), **options)
-
-
-def _options_of(problem: Problem) -> dict[str, Any]:
-    """What was asked for, so that automatic choices are made afresh on other rows."""
-    request, terms = problem.formulation.request, problem.terms
-    return {
-        "model": request.model or "auto",
-        "preserve": request.preserve,
-        "classes": request.classes,
-        "quality": request.quality,
-        "keep": terms.named(terms.kept),
-        "exclude": terms.named(~terms.allowed),
-        "costs": dict(zip(terms.names, terms.prices, strict=True)),
-    }

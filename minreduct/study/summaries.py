@@ -27,18 +27,18 @@ def comparison(problem: Solvable, frame: pd.DataFrame) -> Page:
     rows, blocks = records(frame), list[Block]()
     found = [row for row in rows if row["size"] is not None]
     if isinstance(problem, Problem):
-        formulation = problem.formulation
+        formulation = problem._formulation
         blocks += [
             *cautions.small_region(formulation),
-            Grid(overview.opening(formulation, problem.why)),
+            Grid(overview.opening(formulation)),
             "",
         ]
     if found:
         least, bound = min(row["cost"] for row in found), found[0]["lower_bound"]
-        what = "Least cost" if problem.terms.priced else "Minimum"
+        what = "Least cost" if problem._formulation.terms.priced else "Minimum"
         doubt = "proved" if least == bound else "not proved in the time, so gaps are ranges"
         blocks.append(Headline(f"{what}: {span(bound, least)}, {doubt}"))
-    figures = ("unpruned_size", "size", *["cost"] * problem.terms.priced)
+    figures = ("unpruned_size", "size", *["cost"] * problem._formulation.terms.priced)
     lines = [
         [
             row["method"],

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
+from minreduct.models import with_settings
 from minreduct.study.folds import Fold, splits
-from minreduct.study.recipe import Recipe, search_options, with_setting
+from minreduct.study.recipe import Recipe, search_options
 from minreduct.study.tasks import INTERRUPTED, Failure, Progress, Task, run_all
 from minreduct.support.bits import Indices
 from minreduct.support.names import as_tuple, one_of
@@ -85,7 +86,9 @@ def sweep(
 
 def _varied(recipe: Recipe, over: str, value: float) -> Recipe:
     if over in ("radius", "alpha"):
-        return recipe.changed(model=with_setting(recipe.options.get("model", "auto"), over, value))
+        return recipe.changed(
+            model=with_settings(recipe.options.get("model", "auto"), {over: value})
+        )
     if not 0 < value <= 1:
         raise MinreductError(f"{over} is a share, above 0 and at most 1, not {value!r}.")
     return recipe.changed(quality=value) if over == "quality" else recipe

@@ -63,6 +63,13 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def check_time_limit(time_limit: float | None) -> None:
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
+        raise MinreductError(
+            f"The time limit must be a positive number of seconds, not {time_limit!r}."
+        )
+
+
 @dataclass(frozen=True)
 class Run:
     deadline: float = math.inf
@@ -73,10 +80,7 @@ class Run:
     @classmethod
     def start(cls, time_limit: float | None, n_jobs: int = -1) -> "Run":
         """A run within the current one: it ends no later, and takes no more threads."""
-        if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
-            raise MinreductError(
-                f"The time limit must be a positive number of seconds, not {time_limit!r}."
-            )
+        check_time_limit(time_limit)
         if not isinstance(n_jobs, Integral) or not (n_jobs == -1 or n_jobs > 0):
             raise MinreductError(
                 f"n_jobs (--jobs) must be 1 or more, or -1 for all, not {n_jobs!r}."

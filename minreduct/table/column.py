@@ -37,6 +37,8 @@ class Column:
     """The labels from worst to best (for a cost, least to most), if the source declares them."""
     preference: Literal["gain", "cost"] | None = None
     """The source declares the column a criterion: more is better, or less is."""
+    ranges: tuple[str, ...] | None = None
+    """If the levels are the numbers of bins: the range of each bin, by its number."""
 
     @property
     def has_missing(self) -> bool:
@@ -91,7 +93,9 @@ class Column:
     ) -> "Column":
         """Other cells under the same name and declarations."""
         kind = kind or self.kind
-        return Column(self.name, kind, codes, levels, self.nominal, self.order, self.preference)
+        return Column(
+            self.name, kind, codes, levels, self.nominal, self.order, self.preference, self.ranges
+        )
 
     def _friendly_levels(self) -> list[Any]:
         if self.kind is Kind.INTERVAL:

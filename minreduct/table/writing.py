@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from minreduct.errors import MinreductError
+from minreduct.support.saving import replacing
 from minreduct.table.column import Column, objects
 from minreduct.table.parsing import cells
 
@@ -36,10 +37,7 @@ def write_columns(path: Path, columns: Sequence[Column], missing: str) -> None:
     for column in columns:
         levels = [spreadsheet_safe(column.text(code)) for code in range(len(column.levels))]
         texts.append(objects([*levels, missing])[column.codes])
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-            writer.writerow(spreadsheet_safe(str(column.name)) for column in columns)
-            writer.writerows(zip(*texts, strict=True))
-    except OSError as error:
-        raise MinreductError(f"Can't write {path}: {error.strerror}.") from error
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+        writer.writerow(spreadsheet_safe(str(column.name)) for column in columns)
+        writer.writerows(zip(*texts, strict=True))

@@ -61,7 +61,9 @@ def test_absorption_keeps_exactly_the_minimal_sets(seed):
 
 def test_presolve_takes_the_core_drops_the_dominated_and_splits_the_rest():
     sets = [{0}, {1, 2}, *combinations([3, 4, 5], 2), *combinations([6, 7, 8], 2)]
-    taken, parts = presolve(mr.Collection(sets).words, np.array([1, 5, 2, 1, 1, 1, 1, 1, 1]))
+    taken, parts = presolve(
+        mr.Collection(sets)._formulation.words, np.array([1, 5, 2, 1, 1, 1, 1, 1, 1])
+    )
     assert np.flatnonzero(taken).tolist() == [0, 2]
     assert [part.attributes.tolist() for part in parts] == [[3, 4, 5], [6, 7, 8]]
 

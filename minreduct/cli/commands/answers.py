@@ -100,7 +100,7 @@ def _reported(
     """The answer, its report, and whether Ctrl-C cut the search short."""
     reasons = {"explain": True} if explain else {}
     if explain and isinstance(problem, Problem):
-        problem.reasons(())  # a model that has none refuses before the search, not after
+        problem._formulation.require_sets()  # before the search, not after
     try:
         with cluster(scheduler) as executor:
             best, time_limit = searched(problem, **search, executor=executor), None
@@ -146,7 +146,7 @@ def searched(problem: Solvable, method: str = "exact", solver: str = "auto", **m
     """Solve with the bounds on show, leaving a little of the time limit for what follows."""
     checkpoint()
     left = seconds_left()
-    unit = "cost" if problem.terms.priced else "attributes"
+    unit = "cost" if problem._formulation.terms.priced else "attributes"
     with working("Searching") as update:
         return problem.solve(
             method,

@@ -30,7 +30,8 @@ def rules(
     """Make if-then rules from a minimum reduct, or from the attributes that you name."""
     with options.running():
         problem = options.table_problem(file)
-        problem.rules(())  # refuses a table with no decision before the search, not after
+        if problem.table.target is None:
+            raise MinreductError("Rules need a decision. Leave out --no-decision.")
         names: Sequence[Name] = split(attributes, problem.attributes)
         if not attributes:
             with Run.start(max(seconds_left() / 2, 1e-9)).active():  # the rest is for the rules

@@ -16,9 +16,9 @@ import typer
 from minreduct.cli.options.shared import File, Options, Prefer, Scheduler, Slack, Solver, cluster
 from minreduct.cli.options.values import Texts, number, panel, split
 from minreduct.cli.output import check_outputs, note, show, show_json, working
-from minreduct.comparison import Methods, named_methods
 from minreduct.cover.heuristics import HEURISTICS
 from minreduct.errors import MinreductError
+from minreduct.methods.comparison import Methods, named_methods
 from minreduct.results.reduct import Interrupted
 from minreduct.solvable import Solvable
 from minreduct.study import summaries

@@ -4,24 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from minreduct.cli.options.values import Texts, assignments, number, panel, split
-from minreduct.errors import MinreductError
-from minreduct.models import MODELS, Dominance, Interval, Model, Neighborhood
-from minreduct.support.names import one_of
+from minreduct.models import Model, with_settings
 from minreduct.table import Table
 
 _model, _criterion = map(panel, ("Model: when two rows count as different", "What to preserve"))
 
-_OWNERS = {
-    "radius": "neighborhood",
-    "metric": "neighborhood",
-    "no_scale": "neighborhood",
-    "pseudo_labels": "neighborhood",
-    "cooccurrence": "neighborhood",
-    "cooccurrence_within": "neighborhood",
-    "alpha": "interval",
-    "order": "dominance",
-    "decreasing": "dominance",
-}
+_FLAGS = {"scale": "--no-scale", "orders": "--order"}
+"""The settings whose flag is not their own name."""
 
 
 @dataclass(frozen=True)
@@ -86,41 +75,25 @@ class Modelling:
         }
 
     def chosen_model(self, table: Table) -> Model | str:
-        name = self._model_name()
-        if name == "neighborhood":
-            return self._neighborhood(table)
-        if name == "interval" and self.alpha is not None:
-            return Interval(self.alpha)
-        if name == "dominance":
-            columns = (*table.attributes, table.decision)
-            orders = assignments(self.order, "--order price=low,mid,high", columns)
-            labels = {column: split([order]) for column, order in orders.items()}
-            return Dominance(labels, split(self.decreasing, columns))
-        return name
+        settings = {key: value for key, value in self._settings(table).items() if value is not None}
+        return with_settings(self.model, settings, table.target is not None, _flag)
 
-    def _model_name(self) -> str:
-        name = one_of(self.model.lower(), ["auto", *MODELS], "model")
-        cause = f"--model {name}"
-        for field, owner in _OWNERS.items():
-            if getattr(self, field) is not getattr(Modelling, field):
-                flag = "--" + field.replace("_", "-")
-                if name == "auto":
-                    name, cause = owner, flag
-                elif name != owner:
-                    raise MinreductError(
-                        f"{flag} is for the {owner} model, so it cannot go with {cause}."
-                    )
-        return name
-
-    def _neighborhood(self, table: Table) -> Neighborhood:
-        radius: Any = self.radius
-        if radius is None:
-            radius = "auto" if self.model == "auto" and table.target else Neighborhood.radius
+    def _settings(self, table: Table) -> dict[str, Any]:
+        """The models' parameters, with None for those that were not given."""
+        columns, radius = (*table.attributes, table.decision), self.radius
+        orders = assignments(self.order, "--order price=low,mid,high", columns)
         within = self.cooccurrence_within
-        return Neighborhood(
-            radius if radius == "auto" else number(radius, "--radius"),
-            self.metric or Neighborhood.metric,
-            scale=not self.no_scale,
-            pseudo_labels=self.pseudo_labels,
-            cooccurrence=self.cooccurrence if within is None else within,
-        )
+        return {
+            "radius": radius if radius in (None, "auto") else number(str(radius), "--radius"),
+            "metric": self.metric,
+            "scale": False if self.no_scale else None,
+            "pseudo_labels": self.pseudo_labels,
+            "cooccurrence": (self.cooccurrence or None) if within is None else within,
+            "alpha": self.alpha,
+            "orders": {column: split([order]) for column, order in orders.items()} or None,
+            "decreasing": split(self.decreasing, columns) if self.decreasing else None,
+        }
+
+
+def _flag(setting: str) -> str:
+    return _FLAGS.get(setting, f"--{setting.replace('_', '-')}")

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from minreduct.cli.options.modelling import Modelling
-from minreduct.cli.options.reading import Preparation, Reading
+from minreduct.cli.options.preparing import Preparation
+from minreduct.cli.options.reading import Reading
 from minreduct.cli.options.values import Texts, assignments, number, option, panel, split
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError

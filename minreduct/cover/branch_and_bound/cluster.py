@@ -17,7 +17,7 @@ _WORTH_SENDING = 2_000_000
 
 
 def check_executor(executor: Any) -> None:
-    if executor is not None and not all(hasattr(executor, use) for use in ("submit", "scatter")):
+    if executor is not None and not all(hasattr(executor, use) for use in ("submit", "nthreads")):
         raise MinreductError(
             f"executor must be a dask.distributed.Client, not {type(executor).__name__}. "
             "For threads, use n_jobs."

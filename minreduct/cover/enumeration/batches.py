@@ -30,7 +30,7 @@ def all_reducts(cover: Cover, largest: int, few: bool, listed: bool) -> Batches:
     They come from the collection, unless that cannot be had or only a `few` are wanted and it
     would be slow to build. Then they come by size, from sets on demand.
     """
-    slow = few and cover.oracle.listing_effort > _QUICK_LISTING
+    slow = few and cover.source.listing_effort > _QUICK_LISTING
     sets = None if slow else sets_if_few(cover, _FEW_SETS if few else None)
     kept = int(cover.kept.sum())
     if sets is not None:

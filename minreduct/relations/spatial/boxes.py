@@ -103,6 +103,12 @@ class Geometry(NamedTuple):
     def reversed(self) -> "Geometry":
         return self._replace(down=self.up, up=self.down)
 
+    def grouped(self, group_of: Indices) -> "Geometry":
+        """The same axes, each owned by its attribute's group."""
+        order = np.argsort(group_of[self.owner], kind="stable")
+        by_axis = {name: getattr(self, name)[order] for name in ("lo", "hi", "cap", "down", "up")}
+        return self._replace(owner=group_of[self.owner[order]], **by_axis)
+
     def neighbours(self, x: int) -> Indices:
         """The objects that all attributes together do not tell x from, found by trying each."""
         distances = np.zeros(self.lo.shape[1], self.lo.dtype)
@@ -117,9 +123,8 @@ class Geometry(NamedTuple):
         if self.power == 2:
             distances *= distances
         if len(distances) > self.width:
-            distances = np.maximum.reduceat(
-                distances, np.searchsorted(self.owner, np.arange(self.width))
-            )
+            join = np.maximum if self.power == WIDEST else np.add
+            distances = join.reduceat(distances, np.searchsorted(self.owner, np.arange(self.width)))
         return distances.T
 
 

@@ -18,7 +18,7 @@ from sklearn.preprocessing import MinMaxScaler
 import minreduct as mr
 from minreduct.study.export import as_csv, as_latex, as_markdown
 
-INSTANCES = Path(__file__).parents[1] / "instances"
+INSTANCES = Path(__file__).parents[2] / "instances"
 WINE, CARS, CLINIC = (INSTANCES / f"{name}.csv" for name in ("wine", "cars", "clinic"))
 FLATS = mr.Dominance({"condition": ["poor", "fair", "good"]}, ["rent", "commute"])
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import minreduct as mr
-from minreduct.discernibility.witnesses import blockers
+from minreduct.discernibility.conflicts import blockers
 from tests.cases import CRITERIA, MODELS, problem_of, random_case, seeds
 
 
@@ -28,7 +28,7 @@ def test_blockers(kind, seed):
     for row in case.rows:
         cells = tuple(column[row] for column in case.columns.values())
         worst[cells] = max(worst.get(cells, 0), counts[row])
-    found = blockers(problem_of(case).formulation, 3)
+    found = blockers(problem_of(case)._formulation.system, 3)
     assert [count for _, count in found] == sorted(filter(None, worst.values()), reverse=True)[:3]
     assert all(counts[row] == count for row, count in found)
 

@@ -9,7 +9,7 @@ import pytest
 import minreduct as mr
 from minreduct.prediction.separation import separations
 
-INSTANCES = Path(__file__).parents[1] / "instances"
+INSTANCES = Path(__file__).parents[2] / "instances"
 
 
 def random_problem(seed, **options):

@@ -23,12 +23,14 @@ class Terms:
         self, names: Sequence[Name], keep: Names, exclude: Names, costs: Mapping[Any, float] | None
     ) -> None:
         self.names = tuple(names)
+        self.set_aside: tuple[Name, ...] = ()
+        """Names that users may give, though they stand for no attribute of the problem."""
         self.kept, self.allowed = self.mask(keep), ~self.mask(exclude)
         if (both := self.kept & ~self.allowed).any():
             raise MinreductError(f"{listing(self.named(both))} cannot be both kept and excluded.")
         self.prices = [1.0] * len(names)
         if costs is not None and not hasattr(costs, "items"):
-            raise MinreductError("costs must map attribute names to positive numbers.")
+            raise MinreductError("costs must map attribute names to numbers.")
         costs = {} if costs is None else dict(costs.items())
         for place, cost in zip(positions(costs, names, "attribute"), costs.values(), strict=True):
             if isinstance(cost, bool) or not (isinstance(cost, Real) and 0 < cost < 1e300):
@@ -39,8 +41,22 @@ class Terms:
         self.priced = any(price != 1 for price in self.prices)
         self.costs, self.unit = whole_costs(self.prices)
 
+    def among(self, names: Sequence[Name]) -> "Terms":
+        """The same terms, for a problem from which some attributes have been set aside."""
+        if len(names) == len(self.names):
+            return self
+        inside = self.mask(names)
+        prices = dict(zip(self.names, self.prices, strict=True))
+        terms = Terms(
+            names, self.named(self.kept & inside), self.named(~self.allowed & inside),
+            {name: prices[name] for name in names},
+        )  # fmt: skip
+        terms.set_aside = self.named(~inside)
+        return terms
+
     def mask(self, names: Names) -> Mask:
-        return mask_of(positions(names, self.names, "attribute"), len(self.names))
+        known = (*self.names, *self.set_aside)
+        return mask_of(positions(names, known, "attribute"), len(known))[: len(self.names)]
 
     def named(self, mask: Mask) -> tuple[Name, ...]:
         return tuple(self.names[place] for place in np.flatnonzero(mask).tolist())

@@ -18,12 +18,11 @@ from minreduct.cover.branch_and_bound.native import explore
 from minreduct.cover.heuristics import pruned
 from minreduct.cover.subtrees import root
 from minreduct.errors import MinreductError
+from minreduct.formulation.formulation import Formulation
 from minreduct.prediction.separation import separations
 from minreduct.support.bits import Array, Mask, mask_of, toggled
 from minreduct.support.names import one_of
 from minreduct.support.runtime import OutOfTime, Run, checkpoint, seconds_left
-from minreduct.table import Table
-from minreduct.terms import Terms
 
 PREFERENCES = ("separation",)
 
@@ -37,12 +36,12 @@ _TIME_FOR_PROOF = 0.8
 
 @dataclass(frozen=True)
 class Preference:
-    table: Table
+    formulation: Formulation
     slack: float
 
     @classmethod
     def of(
-        cls, prefer: str | None, slack: float, method: str, table: Table | None
+        cls, prefer: str | None, slack: float, method: str, formulation: Formulation
     ) -> "Preference | None":
         if not (isinstance(slack, Real) and 0 <= slack < math.inf):
             raise MinreductError(f"slack must be a number from 0 up, not {slack!r}.")
@@ -53,13 +52,13 @@ class Preference:
         one_of(prefer, PREFERENCES, "preference")
         if method != "exact":
             raise MinreductError(f"prefer is for the exact method; {method} finds only one reduct.")
-        if table is None or table.target is None:
+        if formulation.table is None or formulation.table.target is None:
             raise MinreductError("prefer separates classes, so it needs a table with a decision.")
-        return cls(table, slack)
+        return cls(formulation, slack)
 
-    def choose(self, bounds: Bounds, minimise: Callable[[], None], terms: Terms) -> Mask:
+    def choose(self, bounds: Bounds, minimise: Callable[[], None]) -> Mask:
         """Minimise, leaving some of the time, and then choose."""
-        if not bounds.cover.oracle.monotone:
+        if not bounds.cover.monotone:
             raise MinreductError(
                 "Pseudo-labels and co-occurrence give no sets to search for ties. Leave out prefer."
             )
@@ -67,7 +66,9 @@ class Preference:
             minimise()
         if bounds.best is None:
             minimise()
-        relevance, slack = separations(self.table), Fraction(str(self.slack)) // terms.unit
+        table, terms = self.formulation.posed_table, self.formulation.terms
+        assert table is not None
+        relevance, slack = separations(table), Fraction(str(self.slack)) // terms.unit
         return preferred(bounds, slack, relevance, lambda chosen: relevance[chosen].sum())
 
 

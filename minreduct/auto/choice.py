@@ -1,36 +1,37 @@
 """Choosing a model for someone who has not read the papers."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.models.classical import Classical
-from minreduct.models.dominance import Dominance
-from minreduct.models.incomplete import Incomplete
-from minreduct.models.interval import Interval
-from minreduct.models.model import Model
-from minreduct.models.neighborhood import Neighborhood
-from minreduct.support.names import one_of
+from minreduct.models import Classical, Dominance, Incomplete, Interval, Model, Neighborhood
+from minreduct.support.names import Name
 from minreduct.table import Column, Kind, Table
 
-MODELS: dict[str, type[Model]] = {
-    model.__name__.lower(): model
-    for model in (Classical, Incomplete, Dominance, Interval, Neighborhood)
-}
+SMALL_REGION = 0.9
+"""A positive region with a smaller share of the rows is too small to stand for the table."""
 _MOST_SYMBOLS = 20
 _MOST_CLASSES = 50
 
 
-def named_model(model: Model | str) -> Model | None:
-    """The model that a user gave, or None for "auto"."""
-    if isinstance(model, Model):
-        return model
-    if isinstance(model, type) and issubclass(model, Model):
-        return model()
-    name = one_of(str(model).lower(), ["auto", *MODELS], "model")
-    return None if name == "auto" else MODELS[name]()
+@dataclass(frozen=True)
+class Choice:
+    """The table and the model that a problem is posed on."""
+
+    table: Table
+    model: Model
+    why: str = ""
+    least_region: float = SMALL_REGION
+    """With a smaller gamma, all pairs are preserved, unless the user chose a criterion."""
 
 
-def choose_model(table: Table) -> tuple[Model, str]:
+def choose(table: Table, kept: Collection[Name]) -> Choice:
+    return Choice(table, *_first_fitting(table))
+
+
+def _first_fitting(table: Table) -> tuple[Model, str]:
     """The first model that fits, and why."""
     columns, target = table.columns, table.target
     if target is not None and _is_measure(target) and len(target.levels) > _MOST_CLASSES:

@@ -124,3 +124,6 @@ def counting(bench):
                 "SHD": duration(theirs),
                 "ratio": times(theirs, ours),
             }
+
+
+SECTIONS = [exact, splice, textbook, hitman, greedy, counting]

@@ -20,7 +20,7 @@ FLATS = "flats.csv --decreasing rent,commute --order condition=poor,fair,good"
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Runs a command line beside the example tables. Returns its output and its notes."""
-    shutil.copytree(Path(__file__).parents[1] / "instances", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parents[2] / "instances", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     Path("sets.hgr").write_text("p hs 3 2\n1 2\n2 3\n")
 

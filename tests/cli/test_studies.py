@@ -14,7 +14,7 @@ from minreduct.cli import main
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     for name in "cars", "clinic", "iris":
-        shutil.copy(Path(__file__).parents[1] / "instances" / f"{name}.csv", tmp_path)
+        shutil.copy(Path(__file__).parents[2] / "instances" / f"{name}.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     Path("own.py").write_text(

@@ -14,7 +14,7 @@ import minreduct as mr
 from benchmarks.heuristics import dominance
 from benchmarks.timing import agree, duration, fastest, outcome, peak_megabytes, timed, times, wall
 
-INSTANCES = Path(__file__).parents[1] / "instances"
+INSTANCES = Path(__file__).parents[2] / "instances"
 SOLVER_LIMIT = 10
 MODELS = ["classical", "incomplete", "dominance", "interval", "neighborhood"]
 
@@ -203,3 +203,6 @@ def interfaces(bench):
                     timed(lambda x=x, y=y, m=model: mr.ReductSelector(m).fit(x, y))[0]
                 ),
             }
+
+
+SECTIONS = [hard, wide, solvers, models, incremental, by_model, growth, interfaces]

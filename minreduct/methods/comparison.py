@@ -3,18 +3,20 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
+from minreduct.cover.cover import Cover
 from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.errors import MinreductError
+from minreduct.formulation.formulation import Formulation
+from minreduct.formulation.terms import Terms
+from minreduct.methods.solving import solve
 from minreduct.results.reduct import Interrupted, Reduct
 from minreduct.support.names import listing, one_of
 from minreduct.support.runtime import CLOCK, OutOfTime, seconds_left
-
-if TYPE_CHECKING:
-    from minreduct.solvable import Solvable
 
 Method = str | Callable[[Any], Any]
 """A built-in heuristic's name, or a function from a problem to attributes."""
@@ -44,24 +46,31 @@ def named_methods(methods: Methods | Method | None) -> dict[str, Method]:
     return named
 
 
-def compare(problem: "Solvable", methods: dict[str, Method], **exact: Any) -> pd.DataFrame:
-    """The heuristics go first, each with at most an even share of the time that is left."""
-    problem.cover  # noqa: B018 - set up once, so that no method is charged for it
+def compare(
+    formulation: Formulation, problem: object, methods: dict[str, Method], **exact: Any
+) -> pd.DataFrame:
+    """The heuristics go first, each with at most an even share of the time that is left.
+
+    A user's function is given a copy of `problem`.
+    """
+    cover = formulation.cover  # set up once, so that no method is charged for it
     rows = {}
     for place, (name, method) in enumerate(methods.items()):
         share = max(seconds_left() / (len(methods) + 1 - place), 1e-9)
         if isinstance(method, str):
-            rows[name] = _built_in(problem, method, None if math.isinf(share) else share)
+            rows[name] = _built_in(formulation, method, None if math.isinf(share) else share)
         else:
-            rows[name] = _users_own(problem, method)
+            rows[name] = _users_own(formulation.terms, cover, partial(method, copy.copy(problem)))
     try:
-        return _tabulated(problem, {"exact": _built_in(problem, "exact", None, **exact), **rows})
+        return _tabulated(
+            formulation, {"exact": _built_in(formulation, "exact", None, **exact), **rows}
+        )
     except Interrupted as stop:
-        stop.comparison = _tabulated(problem, {"exact": _row(stop.best), **rows})
+        stop.comparison = _tabulated(formulation, {"exact": _row(stop.best), **rows})
         raise
 
 
-def _tabulated(problem: "Solvable", rows: dict[str, Row]) -> pd.DataFrame:
+def _tabulated(formulation: Formulation, rows: dict[str, Row]) -> pd.DataFrame:
     found = [row for row in rows.values() if "cost" in row]
     lower = max((row.get("lower_bound", 0) for row in found), default=0)
     for row in found:
@@ -71,14 +80,14 @@ def _tabulated(problem: "Solvable", rows: dict[str, Row]) -> pd.DataFrame:
     blank = dict.fromkeys(_COLUMNS) | {"optimal": False, "note": ""}
     frame = pd.DataFrame([blank | row for row in rows.values()], pd.Index(rows, name="method"))
     types = _COLUMNS.copy()
-    if not problem.terms.priced:
+    if not formulation.terms.priced:
         types |= dict.fromkeys(("cost", "lower_bound", "gap", "gap_max"), "Int64")
     return frame.astype(types)
 
 
-def _built_in(problem: "Solvable", method: str, time_limit: float | None, **exact: Any) -> Row:
+def _built_in(formulation: Formulation, method: str, time_limit: float | None, **exact: Any) -> Row:
     try:
-        return _row(problem.solve(method, time_limit=time_limit, **exact))
+        return _row(solve(formulation, method, time_limit=time_limit, **exact))
     except OutOfTime:
         return {"note": "skipped: no answer within its share of the time limit"}
     except MinreductError as error:
@@ -92,11 +101,11 @@ def _row(found: Reduct) -> Row:
     return row | {"note": found.status if found.method == "exact" else ""}
 
 
-def _users_own(problem: "Solvable", method: Callable[[Any], Any]) -> Row:
+def _users_own(terms: Terms, cover: Cover, method: Callable[[], Any]) -> Row:
     """Judged like a built-in one: `size` is after pruning, `unpruned_size` as it answered."""
-    terms, started = problem.terms, CLOCK.now()
+    started = CLOCK.now()
     try:
-        answer = method(copy.copy(problem))
+        answer = method()
         row: Row = {"seconds": CLOCK.now() - started}
         chosen = terms.mask(answer)
         row |= {"unpruned_size": chosen.sum(), "attributes": terms.named(chosen)}
@@ -104,9 +113,9 @@ def _users_own(problem: "Solvable", method: Callable[[Any], Any]) -> Row:
             return row | {
                 "note": f"no reduct: ignores keep or exclude for {listing(terms.named(broken))}"
             }
-        if not problem.oracle.sufficient(chosen):
+        if not cover.oracle.sufficient(chosen):
             return row | {"note": "no reduct: not sufficient"}
-        reduct = pruned(problem.cover, (chosen & ~terms.kept).nonzero()[0].tolist())
+        reduct = pruned(cover, (chosen & ~terms.kept).nonzero()[0].tolist())
     except Exception as error:  # a user's faulty function must not lose the other results
         return {"note": f"failed: {type(error).__name__}: {error}"}
     if (spare := chosen & ~reduct).any():

@@ -1,0 +1,28 @@
+"""Preserving the relation itself, and so its knowledge granularity. The reducts are keys."""
+
+from dataclasses import dataclass
+
+from minreduct.criteria.criterion import Criterion
+from minreduct.discernibility.decision_system import DecisionSystem
+from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.table import Table
+
+
+@dataclass(frozen=True)
+class Granularity(Criterion):
+    name = "granularity"
+    description = "all rows that differ stay apart"
+
+    def required_pairs(self, system: DecisionSystem) -> RequiredPairs:
+        return RequiredPairs.everything(len(system.objects), sift=True)
+
+    def requires(
+        self, system: DecisionSystem, required: RequiredPairs, first: int, second: int
+    ) -> bool:
+        return True
+
+    def check_decision(self, table: Table) -> None:
+        """It needs none."""
+
+    def why_empty(self, system: DecisionSystem) -> str:
+        return f"none tells any two rows apart. Try {system.model.finer}"

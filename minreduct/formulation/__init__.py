@@ -1,0 +1,1 @@
+"""A problem as it is worked out: the options, the oracle and the terms."""

@@ -1,0 +1,154 @@
+"""A table and the user's options, worked out into an oracle."""
+
+from functools import partial
+from typing import Any
+
+from minreduct.auto.choice import Choice, choose
+from minreduct.criteria import AllPairs, Criterion
+from minreduct.discernibility.core import Core, find_core
+from minreduct.discernibility.decision_system import DecisionSystem
+from minreduct.discernibility.incremental import Growth, carry_region
+from minreduct.discernibility.pair_oracle import PairOracle
+from minreduct.discernibility.table_oracle import TableOracle
+from minreduct.discernibility.witnesses import RowPair, Witnesses
+from minreduct.formulation.formulation import Formulation
+from minreduct.formulation.options import ProblemOptions
+from minreduct.formulation.terms import Terms
+from minreduct.support.bits import Mask, mask_of
+from minreduct.support.names import as_tuple
+from minreduct.support.runtime import lazy
+from minreduct.table import Table
+
+
+class TableFormulation(Formulation):
+    """Options are checked at once. All else is worked out when first needed, within a time limit.
+
+    `table` is as the user gave it, and `system.table` as `auto` may have cut and screened it.
+    """
+
+    table: Table
+
+    def __init__(self, table: Table, options: ProblemOptions) -> None:
+        self.table, self.options = table, options
+        self.asked_criterion = options.criterion(table)
+        if options.classes is not None:
+            self.asked_criterion.counted_classes(table)
+        # Excluding a column that is already set aside asks for nothing more.
+        exclude = [name for name in as_tuple(options.exclude) if name not in table.identifiers]
+        self.asked_terms = Terms(table.attributes, options.keep, exclude, options.costs)
+        self._known_core: Core | None = None
+
+    @lazy
+    def choice(self) -> Choice:
+        if model := self.options.named_model:
+            return Choice(self.table, model)
+        return choose(self.table, self.asked_terms.named(self.asked_terms.kept))
+
+    @lazy
+    def system(self) -> DecisionSystem:
+        return DecisionSystem(self.choice.table, self.choice.model, self.asked_criterion.by_class)
+
+    @lazy
+    def terms(self) -> Terms:
+        return self.asked_terms.among(self.system.attributes)
+
+    @lazy
+    def criterion(self) -> Criterion:
+        is_open = self.options.leaves_criterion_open and self.table.target is not None
+        small = is_open and self.quality(self.system.everything) < self.choice.least_region
+        criterion = AllPairs() if small else self.asked_criterion
+        criterion.check(self.table, self.choice.model, self.options.quality or 1)
+        return criterion
+
+    @lazy
+    def pair_oracle(self) -> PairOracle:
+        """The oracle that asks for every required pair, whatever the quality."""
+        system, criterion = self.system, self.criterion
+        required = criterion.required_pairs(system)
+        return PairOracle(system.relation, required, criterion.weights(system))
+
+    @lazy
+    def oracle(self) -> TableOracle:
+        return self.criterion.oracle(self.system, self.pair_oracle, self.options.quality or 1)
+
+    @lazy
+    def witnesses(self) -> Witnesses:
+        requires = partial(self.criterion.requires, self.system, self.pair_oracle.required)
+        return Witnesses(self.system, self.oracle, requires)
+
+    @property
+    def posed_table(self) -> Table:
+        return self.choice.table
+
+    @property
+    def has_sets(self) -> bool:
+        model = self.options.named_model
+        return model is None or model.monotone
+
+    @property
+    def why(self) -> str:
+        """The reasons for what was chosen automatically."""
+        if self.criterion == self.asked_criterion:
+            return self.choice.why
+        share = f"{int(100 * self.quality(self.system.everything) + 1e-9)}%"
+        region = f"the positive region holds only {share} of the rows, so all pairs are kept"
+        return f"{self.choice.why}; {region}"
+
+    def origin(self) -> dict[str, Any]:
+        model = self.system.model
+        return {
+            "model": model.name,
+            "settings": model.settings(),
+            "preserve": self.criterion.name,
+            "why": self.why,
+        }
+
+    def remarks(self, chosen: Mask) -> list[str]:
+        """What a report should add about an answer, given the options."""
+        required, quality = self.pair_oracle.required, self.options.quality or 1
+        return self.criterion.remarks(self.system, required, chosen, quality)
+
+    def core(self) -> Mask:
+        self.require_sets()
+        if self._known_core is None:
+            self._known_core = find_core(self.oracle, self.cover)
+        return mask_of(list(self._known_core), self.oracle.width)
+
+    def quality(self, chosen: Mask) -> float:
+        """Gamma; with no decision, the share of rows told from all that they can be told from."""
+        if self.table.target is not None:
+            return self.system.gamma(chosen)
+        settled = self.criterion.measure(self.system, self.pair_oracle.required, chosen)
+        return settled / len(self.table)
+
+    def witness(self, chosen: Mask) -> tuple[Any, Any]:
+        return self.labels(self.witnesses.against(chosen))
+
+    def obstacle(self, chosen: Mask) -> str:
+        first, second = map(self.table.row_label, self.witnesses.against(chosen))
+        return f"nothing else tells {first} from {second}"
+
+    def labels(self, pair: RowPair) -> tuple[Any, Any]:
+        first, second = self.table.index[list(pair)].tolist()
+        return first, second
+
+    def with_rows(self, rows: Any) -> "TableFormulation":
+        """The same problem on a longer table, which takes over what still holds."""
+        new = TableFormulation(self.table.append(rows), self.options)
+        as_given = new.choice.table is new.table
+        if as_given and new.choice.model.incremental:
+            # A label with no rank is refused before it is added.
+            _ = new.system.relation, new.system.class_ranks
+            if "oracle" in vars(self) and self.choice.table is self.table:
+                self._hand_over(new)
+        return new
+
+    def _hand_over(self, new: "TableFormulation") -> None:
+        changed = carry_region(self.system, new.system)
+        if changed is None or self.criterion != new.criterion:
+            return
+        if self.oracle is self.pair_oracle and new.oracle is new.pair_oracle:
+            growth = Growth(self.pair_oracle, new.pair_oracle, changed)
+            growth.carry_sets()
+            if self._known_core is not None:
+                new._known_core = growth.carry_core(self._known_core, new.terms.allowed)

@@ -1,0 +1,1 @@
+"""Running the exact method and the heuristics on a formulation, and comparing them."""
