@@ -1,7 +1,8 @@
 """Choosing a model for someone who has not read the papers."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,12 @@ class Choice:
     why: str = ""
     least_region: float = SMALL_REGION
     """With a smaller gamma, all pairs are preserved, unless the user chose a criterion."""
+    screened: bool = False
+    """The table was cut and screened."""
+    cuts: Mapping[Name, tuple[Any, ...]] = field(default_factory=dict)
+    """The thresholds of each column that was cut, the decision among them."""
+    set_aside: Mapping[Name, str] = field(default_factory=dict)
+    """The columns that were left out, each with the reason."""
 
 
 def choose(table: Table, kept: Collection[Name]) -> Choice:
