@@ -1,41 +1,50 @@
-"""Time minreduct beside its peers, check that the answers agree, and write the tables."""
+"""Time minreduct beside its peers, and check that the answers agree.
+
+With no arguments it runs on instances/ and on generated tables. What is not at hand is skipped.
+"""
 
 import argparse
-import pkgutil
-from importlib import import_module
+import sys
+import time
 from pathlib import Path
 
-import pandas as pd
-
-from benchmarks import sections
-from benchmarks.results_page import fill_in
-from benchmarks.timing import Bench
-from minreduct.study.export import as_markdown
-
-SECTIONS = {
-    section.__name__: section
-    for module in pkgutil.iter_modules(sections.__path__)
-    for section in import_module(f"benchmarks.sections.{module.name}").SECTIONS
-}
+from benchmarks import results_page
+from benchmarks.bench import Bench
+from benchmarks.running import all_sections, run
 
 
-def main():
+def _existing(text):
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"there is no {text}")
+    return Path(text).absolute()
+
+
+def main(arguments=None):
+    sections = all_sections()
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("tables", type=Path, help="a folder of CSV tables, the decision last")
-    parser.add_argument("--covers", type=Path, help="a folder of .hgr files")
-    parser.add_argument("--baselines", type=Path, help="the folder of lazy_search.py, textbook.py")
-    parser.add_argument("--shd", type=Path, help="the SHD program")
-    parser.add_argument("--scikit-rough", type=Path, help="a Python that has scikit-rough")
-    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--page", type=Path, help="write between this page's marker comments")
-    args = parser.parse_args()
-    bench = Bench(args.tables, args.covers, args.baselines, args.shd, args.scikit_rough)
+    add = parser.add_argument
+    add("--tables", type=_existing, help="a folder with tables of manifest.tsv, for the long run")
+    add("--covers", type=_existing, help="a folder with its set covers, as .hgr files")
+    add("--shd", type=_existing, help="the SHD program")
+    add("--scikit-rough", type=_existing, help="a Python that has scikit-rough")
+    add("--only", nargs="+", choices=sections, default=sections, metavar="SECTION",
+        help=", ".join(sections))  # fmt: skip
+    add("--page", type=Path, help="also write each section to this page, as it ends")
+    args = parser.parse_args(arguments)
+    failed = []
     for name in args.only:
-        frame = pd.DataFrame(list(SECTIONS[name](bench)), dtype=object).fillna("")
-        text = as_markdown(frame.set_index(frame.columns[0]))
-        print(f"{name}\n\n{text}", flush=True)
-        if args.page:
-            fill_in(args.page, name, text)
+        started = time.perf_counter()
+        bench = Bench(args.tables, args.covers, args.shd, args.scikit_rough)
+        rows, skipped, failure = run(sections[name], bench)
+        text = results_page.part(sections[name], rows, [skipped, failure])
+        print(text if rows else f"{name}: {failure or skipped}\n", flush=True)
+        if rows:
+            print(f"({name} took {time.perf_counter() - started:.0f} s)\n", file=sys.stderr)
+        if args.page and (rows or failure):
+            results_page.save(args.page, sections, name, text)
+        failed += [name] * bool(failure)
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

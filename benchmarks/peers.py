@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from skrough.disorder_measures import conflicts_count
 
 resource.setrlimit(resource.RLIMIT_AS, (12 << 30, 12 << 30))
 codes, runs = np.load(sys.argv[1]), []
-while len(runs) < 2 or (len(runs) < 26 and sum(runs[1:]) < 3):
+while len(runs) < 2 or (len(runs) < 26 and sum(runs[1:]) < 1):
     started = time.perf_counter()
     try:
         (reduct,) = greedy(codes[:, :-1], codes[:, -1], conflicts_count, epsilon=0, seed=0)
@@ -38,20 +37,9 @@ def _output(*command, stderr=None):
     return subprocess.check_output(list(map(str, command)), text=True, stderr=stderr)
 
 
-def baseline(bench, program, path):
-    """One of the baseline programs, by its own clock, which leaves out reading and compiling."""
-    if bench.baselines is None:
-        return ABSENT
-
-    def run():
-        report = json.loads(_output(sys.executable, bench.baselines / program, path))
-        return report["seconds"], report
-
-    return fastest(run, runs=3)
-
-
 def scikit_rough(bench, codes):
     if bench.scikit_rough is None:
+        bench.skipped.append("scikit-rough")
         return ABSENT
     with tempfile.TemporaryDirectory() as folder:
         np.save(file := Path(folder, "codes.npy"), codes)
@@ -61,6 +49,7 @@ def scikit_rough(bench, codes):
 def shd(bench, collection, listed):
     """The faster of SHD's two algorithms, counting or writing every minimal hitting set."""
     if bench.shd is None:
+        bench.skipped.append("SHD")
         return ABSENT
     with tempfile.TemporaryDirectory() as folder:
         rows = (np.flatnonzero(row) for row in collection.to_frame().to_numpy())
@@ -83,11 +72,13 @@ def shd(bench, collection, listed):
 def _hitman(sets):
     from pysat.examples.hitman import Hitman
 
-    return wall(lambda: len(Hitman(bootstrap_with=sets, htype="sorted").get()))
+    return fastest(lambda: wall(lambda: len(Hitman(bootstrap_with=sets, htype="sorted").get())))
 
 
-def hitman(collection, limit):
+def hitman(bench, collection, limit):
     """PySAT's Hitman on ready-made sets. Past the limit, that is the time, and the size is None."""
+    if not bench.has("pysat"):
+        return ABSENT
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         pool.apply(_hitman, [[[1]]])
         try:

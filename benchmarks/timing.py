@@ -1,40 +1,13 @@
-"""Timing, and the setting that every section shares."""
+"""Timing, and the words for what was timed."""
 
 import time
 import tracemalloc
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
-import pandas as pd
 
 
-@dataclass(frozen=True)
-class Bench:
-    """Where the data and the peers are. A peer that is not given is left out."""
-
-    tables: Path
-    covers: Path | None
-    baselines: Path | None
-    shd: Path | None
-    scikit_rough: Path | None
-
-    def path(self, name):
-        return next(self.tables.glob(f"{name}.csv*"))
-
-    def frame(self, name):
-        return _frame(self.path(name))
-
-
-@cache
-def _frame(path):
-    return pd.read_csv(path, keep_default_na=False, low_memory=False)
-
-
-def fastest(run, runs=25, budget=3.0):
+def fastest(run, runs=25, budget=1.0):
     """The least of the seconds that `run` reports, as (seconds, answer), over several runs.
 
-    Runs stop once they have taken `budget` seconds, but a quick first one is always repeated.
+    Runs stop once they have taken `budget` seconds together.
     """
     results = [run()]
     while len(results) < runs and sum(seconds for seconds, _ in results) < budget:
@@ -42,7 +15,7 @@ def fastest(run, runs=25, budget=3.0):
     return min(results, key=lambda result: result[0])
 
 
-def timed(work, runs=25, budget=3.0):
+def timed(work, runs=25, budget=1.0):
     """As `fastest`, for a function in this process. Time spent compiling is left out."""
     from minreduct.support.runtime import CLOCK
 
@@ -72,7 +45,7 @@ def peak_megabytes(work):
 
 def agree(what, *answers):
     if len(set(answers)) > 1:
-        raise SystemExit(f"The answers on {what} disagree: {answers}")
+        raise AssertionError(f"The answers on {what} disagree: {answers}")
 
 
 def duration(seconds):
@@ -84,7 +57,15 @@ def duration(seconds):
 def times(theirs, ours):
     if theirs is None:
         return "-"
-    return f"{theirs / ours:,.0f}x" if theirs > 100 * ours else f"{theirs / ours:.1f}x"
+    factor = theirs / ours
+    return (
+        f"{factor:,.0f}x" if factor > 100 else f"{factor:.1f}x" if factor >= 1 else f"{factor:.2g}x"
+    )
+
+
+def lead(theirs, ours):
+    """A peer's time over ours, which says so where the peer is the faster."""
+    return times(theirs, ours) + (" (we lose)" if theirs is not None and theirs < ours else "")
 
 
 def outcome(best):

@@ -1,21 +1,23 @@
-"""The sections that have no peer. Each yields the rows of its table."""
+"""The sections that have no peer."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 import minreduct as mr
-from benchmarks.heuristics import dominance
 from benchmarks.timing import agree, duration, fastest, outcome, peak_megabytes, timed, times, wall
 
-INSTANCES = Path(__file__).parents[2] / "instances"
-SOLVER_LIMIT = 10
+COVERS = """pace-11527 pace-bremen_subgraph_50 pace-bremen_subgraph_100 pace-bremen_subgraph_300
+pace-exact_001 pace-exact_096 scpclr10 scpe1 stn27 stn45"""
+BANK_CHURN = mr.Dominance(
+    decreasing=["Age", "Tenure", "NumOfProducts_c", "Exited"],
+    nominal=["Geography", "Gender", "HasCrCard"],
+)
 MODELS = ["classical", "incomplete", "dominance", "interval", "neighborhood"]
 
 
@@ -34,17 +36,25 @@ def generated(model, rows):
 
 
 def hard(bench):
-    for name in "dna", "semeion":
-        best = mr.Problem(bench.frame(name), "classical").solve(time_limit=20)
+    """Tables with no known minimum.
+
+    At a 10 s limit.
+    """
+    for name, frame in bench.frames("dna", "semeion"):
+        best = mr.Problem(frame, "classical").solve(time_limit=10)
         found = next(moment.seconds for moment in best.history if moment.upper == best.size)
         yield {"table": name, "attributes": outcome(best), "found after": duration(found)}
 
 
 def wide(bench):
-    for name in "colon", "srbct", "leukemia", "madelon":
-        frame = bench.frame(name)
-        seconds, best = timed(lambda frame=frame: mr.Problem(frame).solve())
-        greedy_seconds, greedy = timed(lambda f=frame: mr.Problem(f).solve("significance"))
+    """Wide numeric tables.
+
+    Under `Neighborhood(radius="auto")`, which is Euclidean, at a 10 s limit.
+    """
+    model = mr.Neighborhood(radius="auto")
+    for name, frame in bench.frames("breast-cancer", "colon", "srbct", "leukemia", "madelon"):
+        seconds, best = timed(lambda f=frame: mr.Problem(f, model).solve(time_limit=10))
+        greedy_seconds, greedy = timed(lambda f=frame: mr.Problem(f, model).solve("significance"))
         yield {
             "table": f"{name}, {len(frame):,} x {frame.shape[1] - 1:,}",
             "exact": outcome(best),
@@ -55,17 +65,19 @@ def wide(bench):
 
 
 def solvers(bench):
-    problems = {
-        name: lambda name=name: mr.Problem(bench.frame(name), "classical")
-        for name in ("zoo", "mushroom", "chess", "letter", "dermatology", "promoters", "connect4")
-    }
-    for path in sorted(bench.covers.glob("*.hgr")) if bench.covers else ():
-        problems[path.stem] = lambda path=path: mr.Collection.read(path)
+    """The three solvers, and `auto`.
+
+    The least of up to three runs. A range gives the bound and the best answer at a 2 s limit.
+    """
+    tables = bench.frames("wine", "zoo", "mushroom", "letter", "dermatology", "promoters")
+    problems = {name: lambda f=frame: mr.Problem(f, "classical") for name, frame in tables}
+    for name, path in bench.cover_files(*COVERS.split()):
+        problems[name] = lambda path=path: mr.Collection.read(path)
     for name, problem in problems.items():
         row, proved = {"problem": name}, {}
         for solver in "auto", "native", "cbc", "cpsat":
             seconds, best = timed(
-                lambda p=problem, s=solver: p().solve(solver=s, time_limit=SOLVER_LIMIT), runs=3
+                lambda p=problem, s=solver: p().solve(solver=s, time_limit=2), 3, budget=0.3
             )
             row[solver] = (
                 duration(seconds) if best.optimal else f"{best.lower_bound} to {best.size}"
@@ -79,23 +91,22 @@ def solvers(bench):
         yield row
 
 
-def _bank_churn(bench):
-    ranks = json.loads((bench.tables / "orders.json").read_text())["bank-churn"]
-    return bench.frame("bank-churn"), dominance(ranks)
-
-
 def models(bench):
-    work = {
-        name: (bench.frame(name), model)
-        for name, model in (
-            ("sonar", mr.Neighborhood()),
-            ("interval-water-flow", mr.Interval()),
-            ("pendigits", mr.Neighborhood()),
-            ("fars", mr.Incomplete()),
-            ("kddcup", mr.Classical()),
-        )
-    } | {"bank-churn": _bank_churn(bench)}
-    for name, (frame, model) in work.items():
+    """Each model on a real table.
+
+    Peak memory is what Python and NumPy hold beyond the frame.
+    """
+    posed = {
+        "breast-cancer": mr.Neighborhood(),
+        "sonar": mr.Neighborhood(),
+        "pendigits": mr.Neighborhood(),
+        "interval-water-flow": mr.Interval(),
+        "fars": mr.Incomplete(),
+        "kddcup": mr.Classical(),
+        "bank-churn": BANK_CHURN,
+    }
+    for name, frame in bench.frames(*posed):
+        model = posed[name]
 
         def solve(frame=frame, model=model):
             return mr.Problem(frame, model).solve()
@@ -111,9 +122,12 @@ def models(bench):
 
 
 def incremental(bench):
-    bank, ranked = _bank_churn(bench)
+    """Adding a row.
+
+    The median over 20 rows added to about 10,000, beside `Problem(frame, model).core()`.
+    """
     for name, frame, model in (
-        ("bank-churn", bank, ranked),
+        *((name, frame, BANK_CHURN) for name, frame in bench.frames("bank-churn")),
         *((f"generated {model}", generated(model, 10_000), model) for model in MODELS[:3]),
     ):
         again, core = timed(lambda frame=frame, model=model: mr.Problem(frame, model).core())
@@ -134,16 +148,25 @@ def incremental(bench):
 
 
 def by_model(bench):
+    """Each model on generated tables.
+
+    They have 16 attributes of four levels, and three classes that follow the sum of six. The
+    incomplete one has 2% gaps, and the interval and neighborhood ones have noise.
+    """
     for model in MODELS:
         row = {"model": model}
         for rows in 1_000, 10_000, 100_000:
             frame = generated(model, rows)
-            seconds, best = timed(lambda f=frame, model=model: mr.Problem(f, model).solve())
+            seconds, best = timed(lambda f=frame, model=model: mr.Problem(f, model).solve(), runs=5)
             row[f"{rows:,} rows"] = f"{duration(seconds)} ({outcome(best)})"
         yield row
 
 
 def growth(bench):
+    """Ten times the rows.
+
+    On generated tables of 16 attributes of four levels, whose three classes follow the sum of six.
+    """
     for model, method, sizes in (
         ("classical", "exact", (20_000, 200_000, 2_000_000)),
         ("classical", "significance", (20_000, 200_000, 2_000_000)),
@@ -151,13 +174,13 @@ def growth(bench):
         ("incomplete", "exact", (5_000, 50_000, 500_000)),
     ):
         before = None
-        for rows in sizes:
+        for rows in sizes if bench.full else sizes[:2]:
             frame = generated(model, rows)
 
             def solve(frame=frame, model=model, method=method):
                 return mr.Problem(frame, model).solve(method, time_limit=600)
 
-            seconds, best = timed(solve)
+            seconds, best = timed(solve, runs=5)
             table = frame.memory_usage().sum() / 2**20
             yield {
                 "work": f"{model}, {method}",
@@ -171,38 +194,34 @@ def growth(bench):
 
 
 def interfaces(bench):
-    """The command's whole process, imports and all; and the selector beside the plain call."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, path in (
-            ("xu-2006 (classical)", INSTANCES / "xu-2006.csv"),
-            ("cars (incomplete)", INSTANCES / "cars.csv"),
-            ("wine (neighborhood)", INSTANCES / "wine.csv"),
-            ("letter", bench.path("letter")),
-            ("kddcup", bench.path("kddcup")),
-        ):
-            environment = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/{path.stem}"}
+    """The command and the selector.
 
-            def command(path=path, environment=environment, model=name in ("letter", "kddcup")):
-                words = [sys.executable, "-m", "minreduct", "solve", path]
-                words += ["--model", "classical"] * model
-                return wall(
-                    lambda: subprocess.run(words, env=environment, capture_output=True, check=True)
-                )
-
-            first, warm = command()[0], fastest(command, budget=6)[0]
-            table = mr.read_table(path)
-            frame = table.to_frame().drop(columns=list(table.identifiers))
-            model = "classical" if "(" not in name else "auto"
-            x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
-            yield {
-                "table": name,
-                "command, first run ever": duration(first),
-                "command": duration(warm),
-                "solve()": duration(timed(lambda f=frame, m=model: mr.Problem(f, m).solve())[0]),
-                "selector": duration(
-                    timed(lambda x=x, y=y, m=model: mr.ReductSelector(m).fit(x, y))[0]
-                ),
-            }
+    The command's time is its whole process, imports and reading the file included. Its first run
+    ever also compiles. The selector also chooses among the minima, on one thread.
+    """
+    posed = {"cars": "auto", "wine": "auto", "letter": "classical", "kddcup": "classical"}
+    for name, _ in bench.frames(*posed):
+        path, model = bench.path(name), posed[name]
+        words = [sys.executable, "-m", "minreduct", "solve", path, "--model", model]
+        with tempfile.TemporaryDirectory() as cache:
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            command = partial(
+                subprocess.check_output, words, env=environment, stderr=subprocess.PIPE
+            )
+            first, warm = wall(command)[0], fastest(partial(wall, command), 3, budget=3)[0]
+        table = mr.read_table(path)
+        frame = table.to_frame().drop(columns=list(table.identifiers))
+        x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+        yield {
+            "table": name,
+            "model": model,
+            "command, first run ever": duration(first),
+            "command": duration(warm),
+            "solve()": duration(timed(lambda f=frame, m=model: mr.Problem(f, m).solve())[0]),
+            "selector": duration(
+                timed(lambda x=x, y=y, m=model: mr.ReductSelector(m).fit(x, y))[0]
+            ),
+        }
 
 
 SECTIONS = [hard, wide, solvers, models, incremental, by_model, growth, interfaces]
