@@ -43,6 +43,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         keep: Names = (),
         exclude: Names = (),
         costs: Mapping[Any, float] | None = None,
+        redundancy: int = 1,
+        groups: Mapping[Any, Names] | None = None,
         method: str = "exact",
         solver: str = "auto",
         prune: bool = True,
@@ -64,6 +66,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.keep = keep
         self.exclude = exclude
         self.costs = costs
+        self.redundancy = redundancy
+        self.groups = groups
         self.method = method
         self.solver = solver
         self.prune = prune
