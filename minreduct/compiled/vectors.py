@@ -53,6 +53,30 @@ def load(_: Any, array: Any, start: Any, count: Any) -> Any:
 
 
 @instruction
+def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    """Write a vector into an array, from flat position `start` on."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        builder.store(args[2], builder.bitcast(data, args[2].type.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, vector), build
+
+
+@instruction
+def magnitude(_: Any, vector: Any) -> Any:
+    """The absolute value of each float."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        shape = ir.FunctionType(args[0].type, [args[0].type])
+        name = f"llvm.fabs.v{vector.count}f{vector.item.bitwidth}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+    return vector(vector), build
+
+
+@instruction
 def filled(_: Any, value: Any, count: Any) -> Any:
     """A vector of one value."""
     vector = _Vector(types.unliteral(value), count.literal_value)
@@ -110,6 +134,7 @@ def _comparison(sign: str) -> Callable[..., Any]:
 _define(operator.add, ir.IRBuilder.fadd)
 _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
+_define(operator.truediv, ir.IRBuilder.fdiv)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
