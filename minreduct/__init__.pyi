@@ -9,6 +9,7 @@ from .models import Dominance as Dominance
 from .models import Incomplete as Incomplete
 from .models import Interval as Interval
 from .models import Neighborhood as Neighborhood
+from .models import SetValued as SetValued
 from .problem import Problem as Problem
 from .report import Report as Report
 from .results.reduct import Interrupted as Interrupted

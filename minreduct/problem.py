@@ -11,7 +11,7 @@ from minreduct.collection import Collection
 from minreduct.cover.minimal_sets import minimal_sets
 from minreduct.criteria import Criterion
 from minreduct.discernibility.approximations import Approximations, approximate
-from minreduct.discernibility.conflicts import inseparable
+from minreduct.discernibility.conflicts import duplicates, inseparable
 from minreduct.discernibility.matrix import discernibility_matrix
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
@@ -52,12 +52,17 @@ class Problem(Solvable):
         keep: Names = (),
         exclude: Names = (),
         costs: Mapping[Any, float] | None = None,
+        *,
+        redundancy: int = 1,
+        groups: Mapping[Any, Names] | None = None,
     ) -> None:
         if isinstance(table, str | os.PathLike):
             table = read_table(table)
         elif not isinstance(table, Table):
             table = Table(table)
-        options = ProblemOptions(model, preserve, classes, quality, keep, exclude, costs)
+        options = ProblemOptions(
+            model, preserve, classes, quality, keep, exclude, costs, redundancy, groups
+        )
         self._formulation = TableFormulation(table, options)
 
     def __repr__(self) -> str:
@@ -104,7 +109,9 @@ class Problem(Solvable):
         with Run.start(time_limit).active():
             chosen = self._chosen(self.solve() if attributes is None else attributes)
             system, criterion = self._formulation.system, self._formulation.criterion
-            return Rules(system, chosen, criterion.counted_classes(system.table))
+            return Rules(
+                system, chosen[system.attribute_of], criterion.counted_classes(system.table)
+            )
 
     def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
         """The minimal discernibility sets. The collection keeps this problem's terms."""
@@ -119,8 +126,9 @@ class Problem(Solvable):
         formulation = self._formulation
         if np.isinf(formulation.cover.source.listing_effort):
             raise MinreductError(
-                "There is no discernibility matrix under a summed distance or with quality below "
-                "1, since no attribute settles a pair alone. List the minimal sets instead."
+                "There is no discernibility matrix under a summed distance, with redundancy or "
+                "with quality below 1, since no attribute settles a pair alone. List the minimal "
+                "sets instead."
             )
         required, requires = formulation.pair_oracle.required, formulation.witnesses.requires
         allowed = formulation.terms.allowed
@@ -150,11 +158,14 @@ class Problem(Solvable):
         Rows are given by index label or, if `named`, as messages call them (`line 7`).
         """
         self._formulation.require_sets()
-        rows, others = inseparable(self._formulation.system)
-        assert self.table.target is not None
-        classes, index = self.table.target.values(), self.table.index
+        system, index = self._formulation.system, self.table.index
         if named:
             index = pd.Index([self.table.row_label(row) for row in range(len(index))])
+        if system.table.target is None:
+            rows, others = duplicates(system)
+            return pd.DataFrame({"other": index[others]}, index[rows])
+        rows, others = inseparable(system)
+        classes = system.table.target.values()
         columns = {
             "decision": classes[rows],
             "other": index[others],

@@ -1,6 +1,7 @@
 """What a table's problem and a bare collection can both do."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from minreduct.methods.solving import solve
 from minreduct.results.reduct import Moment, Reduct
 from minreduct.results.reducts import Reducts
 from minreduct.results.verdict import Verdict
+from minreduct.support.bits import unpack
 from minreduct.support.names import Name, one_of
 from minreduct.support.runtime import Run
 
@@ -72,7 +74,7 @@ class Solvable:
         def batches(listed: bool) -> Batches:
             largest = now.cover.width if max_size is None else int(max_size)
             if minimum:
-                yield from cheapest_reducts(now.cover, largest)
+                yield from _cheapest(now, largest, listed)
             else:
                 yield from all_reducts(
                     now.cover, largest, (limit, max_size) != (None, None), listed
@@ -124,3 +126,17 @@ class Solvable:
         with Run.start(time_limit, n_jobs).active():
             named = named_methods(methods)
             return compare(self._formulation, self, named, solver=solver, executor=executor)
+
+
+def _cheapest(formulation: Formulation, largest: int, listed: bool) -> Batches:
+    cover, paid = formulation.cover, formulation.paid_cover
+    if paid is cover:
+        yield from cheapest_reducts(cover, largest)
+        return
+    # Each cheapest choice of the attributes with a price is completed by free ones in every way.
+    for _, optima in cheapest_reducts(paid, cover.width):
+        for allowed in unpack(optima, cover.width):
+            kept = allowed & ~formulation.terms.free_of_charge
+            yield from all_reducts(
+                replace(cover, kept=kept, allowed=allowed), largest, True, listed
+            )

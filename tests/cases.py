@@ -48,14 +48,17 @@ def problem_of(case, frame=None):
     table = mr.Table(frame_of(case) if frame is None else frame, "d", identifiers=[])
     quality = case.quality if case.preserve == "positive" else None
     return mr.Problem(
-        table, case.model, case.preserve, case.classes, quality, case.keep, case.exclude, case.costs
-    )
+        table, case.model, case.preserve, case.classes, quality, case.keep, case.exclude,
+        case.costs, redundancy=case.redundancy, groups=case.groups,
+    )  # fmt: skip
 
 
 def _column(rng, kind, rows, gaps):
     style, levels = rng.random(), rng.randint(1, 6)
 
     def cell():
+        if kind in ("overlap", "equal"):
+            return "/".join(rng.choices("abcdefg"[: levels + 1], k=rng.randint(1, 3)))
         if style < 0.2:
             return rng.choice(WORDS)
         value = rng.randrange(levels + 1)
@@ -73,6 +76,8 @@ def _model(rng, kind, columns):
         ordered = [name for name in columns if name not in nominal]
         decreasing = [name for name in ordered if rng.random() < 0.3]
         return mr.Dominance({name: WORDS for name in text if name in ordered}, decreasing, nominal)
+    if kind in ("overlap", "equal"):
+        return mr.SetValued(alike=kind)
     if kind == "interval":
         return mr.Interval(rng.choice([0, 0.2, 0.25, 0.5, 0.6, 1]))
     if kind in ("classical", "incomplete"):

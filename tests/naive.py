@@ -35,13 +35,16 @@ class Naive:
     keep: tuple = ()
     exclude: tuple = ()
     costs: dict = field(default_factory=dict)
+    redundancy: int = 1
+    groups: dict = field(default_factory=dict)
 
     def __post_init__(self):
-        self.names = tuple(self.columns)
-        self.rows = range(len(self.columns[self.names[0]]))
+        owners = {column: group for group, columns in self.groups.items() for column in columns}
+        self.names = tuple(dict.fromkeys(owners.get(name, name) for name in self.columns))
+        self.rows = range(len(next(iter(self.columns.values()))))
         self.ordered = isinstance(self.model, mr.Dominance)
         self.apart, self.sufficient = cache(self._apart), cache(self._sufficient)
-        self.region = cache(self._region)
+        self.region, self.required_pairs = cache(self._region), cache(self._required_pairs)
 
     def gap(self, name, x, y):
         """What one attribute adds to a neighborhood distance."""
@@ -60,6 +63,9 @@ class Naive:
             return a != b
         if a is None or b is None:
             return False
+        if isinstance(model, mr.SetValued):
+            a, b = (set(cell.split(model.separator)) for cell in (a, b))
+            return a != b if model.alike == "equal" else not a & b
         if isinstance(model, mr.Interval) and not isinstance(a, str):
             return similarity(a, b) < model.alpha - 1e-9
         if self.ordered and name not in model.nominal:
@@ -68,7 +74,15 @@ class Naive:
             return a < b if name in model.decreasing else a > b
         return a != b
 
+    def columns_of(self, subset):
+        named = {column for name in subset for column in self.groups.get(name, [name])}
+        return tuple(name for name in self.columns if name in named)
+
+    def times_apart(self, subset, x, y):
+        return sum(self.apart((name,), x, y) for name in subset)
+
     def _apart(self, subset, x, y):
+        subset = self.columns_of(subset)
         if not isinstance(self.model, mr.Neighborhood):
             return any(self.tells(name, x, y) for name in subset)
         gaps = [self.gap(name, x, y) for name in subset]
@@ -120,6 +134,12 @@ class Naive:
         return d[x] > d[y] if self.ordered else d[x] != d[y]
 
     def _sufficient(self, subset):
+        if self.redundancy > 1:
+            return all(
+                self.times_apart(subset, *pair)
+                >= min(self.redundancy, self.times_apart(self.names, *pair))
+                for pair in self.required_pairs()
+            )
         if self.preserve == "positive":
             needed = math.ceil(self.quality * len(self.counted(self.names)) - 1e-9)
             return len(self.counted(subset)) >= needed
@@ -127,7 +147,7 @@ class Naive:
             return self.generalized(subset) == self.generalized(self.names)
         return all(self.apart(subset, x, y) for x, y in self.required_pairs())
 
-    def required_pairs(self):
+    def _required_pairs(self):
         pairs = [pair for pair in product(self.rows, repeat=2) if self.apart(self.names, *pair)]
         if self.preserve == "granularity":
             return pairs

@@ -107,6 +107,12 @@ def test_approximations_and_inseparable_rows(kind, seed):
         assert list(found.lower[key]) == [x for x in case.rows if all(fits[x])]
         assert list(found.upper[key]) == [x for x in case.rows if any(fits[x])]
 
+    keyless = mr.Table(frame_of(case).drop(columns="d"), None, identifiers=[])
+    twins = mr.Problem(keyless, case.model).inseparable()["other"]
+    alike = {(x, y) for x in case.rows for y in case.rows if not case.apart(case.names, x, y)}
+    alike = {pair for x, y in alike if x != y for pair in ((x, y), (y, x))}
+    assert set(twins.items()) <= alike and set(twins.index) == {x for x, _ in alike}
+
     stuck = problem.inseparable()
     assert set(stuck.index) == set(case.rows) - case.region(case.names)
     for x, y in stuck["other"].items():

@@ -24,7 +24,9 @@ from minreduct.support.bits import (
 
 Constraints = Array
 NEED = 255
+"""The most that a byte holds."""
 CONSTRAINTS_PER_ANSWER = 64
+"""Enough to pay for a verdict, and few enough to keep the searches' lists short."""
 
 
 def is_weighted(constraints: Constraints) -> bool:
@@ -37,8 +39,13 @@ def no_constraints(width: int, weighted: bool) -> Constraints:
 
 def weighted_rows(shares: Array) -> Constraints:
     """Rows for "the chosen shares sum to more than 1", rounded so that no answer is lost."""
-    rows = np.zeros((len(shares), 64 * word_count(shares.shape[1])), np.uint8)
-    rows[:, : shares.shape[1]] = np.minimum(np.ceil(shares * (NEED - 1 + 1e-9)), NEED)
+    return byte_rows(np.minimum(np.ceil(shares * (NEED - 1 + 1e-9)), NEED))
+
+
+def byte_rows(weights: Array) -> Constraints:
+    """Rows of whole weights, padded to whole words."""
+    rows = np.zeros((len(weights), 64 * word_count(weights.shape[1])), np.uint8)
+    rows[:, : weights.shape[1]] = weights
     return rows
 
 

@@ -1,10 +1,11 @@
-"""The rows that not even all attributes tell from a row of another class."""
+"""The rows that not even all attributes tell from a row of another class, or from any other."""
 
 import numpy as np
 
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.relations.decisions import contradictions
 from minreduct.relations.relation import NOBODY
+from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.support.bits import Indices
 from minreduct.support.runtime import checkpoint
 
@@ -28,6 +29,19 @@ def inseparable(system: DecisionSystem) -> tuple[Indices, Indices]:
     if decisions.ordered:
         below &= mixed | (xs[own] == own)
     return rows, np.where(below, lowest[other], highest[other])
+
+
+def duplicates(system: DecisionSystem) -> tuple[Indices, Indices]:
+    """Each row that nothing tells from some other row, and such a row."""
+    objects = system.objects
+    xs, ys = system.relation.partners(system.everything, RequiredPairs.distinct(len(objects)))
+    own, rows = objects.of_row, np.arange(len(objects.of_row))
+    last = np.empty(len(objects), np.intp)
+    last[own] = rows
+    twin = np.where(objects.rows[own] == rows, last[own], objects.rows[own])
+    neighbour = np.where(xs == np.arange(len(xs)), ys, xs)[own]
+    found = (twin != rows) | (neighbour != NOBODY)
+    return rows[found], np.where(twin != rows, twin, objects.rows[neighbour])[found]
 
 
 def blockers(system: DecisionSystem, most: int) -> list[tuple[int, int]]:

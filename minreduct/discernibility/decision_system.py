@@ -1,5 +1,7 @@
 """A decision table under a model, before any criterion is chosen."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from minreduct.errors import MinreductError
@@ -9,7 +11,8 @@ from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.support.bits import Indices, Mask
 from minreduct.support.runtime import lazy
-from minreduct.table import Table
+from minreduct.table import Column, Table
+from minreduct.table.groups import Members, as_one
 
 
 class DecisionSystem:
@@ -19,11 +22,31 @@ class DecisionSystem:
     whether it sees another.
     """
 
-    def __init__(self, table: Table, model: Model, by_class: bool = False) -> None:
+    def __init__(
+        self, table: Table, model: Model, by_class: bool = False, groups: Members | None = None
+    ) -> None:
         self.table, self.asked_model, self._by_class = table, model, by_class
-        self.attributes, self.columns = table.attributes, table.columns
+        self._groups, self.attributes = groups, table.attributes
+        self.attribute_of = np.arange(len(table.attributes))
+        """For each of the table's columns, the attribute that it belongs to."""
+        if groups:
+            owners = {column: name for name, columns in groups.items() for column in columns}
+            present = {owners[column] for column in table.attributes}
+            self.attributes = tuple(name for name in groups if name in present)
+            places = {name: place for place, name in enumerate(self.attributes)}
+            self.attribute_of = np.array([places[owners[name]] for name in table.attributes], int)
         self.everything = np.ones(len(self.attributes), np.bool_)
         self.known_generalized: GeneralizedDecision | None = None
+
+    @lazy
+    def columns(self) -> Sequence[Column]:
+        """One for each attribute. A group's has a level for each combination of its cells."""
+        if not self._groups:
+            return self.table.columns
+        parts: list[list[Column]] = [[] for _ in self.attributes]
+        for attribute, column in zip(self.attribute_of.tolist(), self.table.columns, strict=True):
+            parts[attribute].append(column)
+        return list(map(as_one, self.attributes, parts))
 
     @lazy
     def model(self) -> Model:
@@ -31,12 +54,14 @@ class DecisionSystem:
 
     @lazy
     def objects(self) -> Objects:
-        # Pseudo-labels and co-occurrence depend on how often a row occurs.
-        return Objects(self.table.columns, len(self.table), merge=self.asked_model.monotone)
+        return self._objects_of(self.columns)
 
     @lazy
     def relation(self) -> Relation:
-        return self.model.relation(self.table, self.objects)
+        if not self._groups:
+            return self.model.relation(self.table, self.objects)
+        by_column = self.model.relation(self.table, self._objects_of(self.table.columns))
+        return by_column.grouped(self.objects, self.attribute_of)
 
     @lazy
     def class_ranks(self) -> Indices | None:
@@ -71,3 +96,7 @@ class DecisionSystem:
     def gamma(self, chosen: Mask) -> float:
         """The share of rows in the positive region."""
         return int(self.objects.counts @ self.positive_region(chosen)) / len(self.table)
+
+    def _objects_of(self, columns: Sequence[Column]) -> Objects:
+        # Pseudo-labels and co-occurrence depend on how often a row occurs.
+        return Objects(columns, len(self.table), merge=self.asked_model.monotone)

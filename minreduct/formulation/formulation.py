@@ -1,6 +1,7 @@
 """What methods, verdicts and reports ask of a problem, be it a table's or a bare collection's."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any
 
 from minreduct.cover.cover import NO_COLLECTION, Cover
@@ -8,7 +9,7 @@ from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
 from minreduct.formulation.terms import Terms
 from minreduct.support.bits import Mask
-from minreduct.support.names import listing
+from minreduct.support.names import Name, listing
 from minreduct.support.runtime import lazy
 from minreduct.table import Table
 
@@ -39,6 +40,20 @@ class Formulation(ABC):
         if cover.monotone and not cover.allowed.all() and not self.oracle.sufficient(cover.allowed):
             raise self.impossible()
         return cover
+
+    @lazy
+    def paid_cover(self) -> Cover:
+        """The problem with all that is free of charge taken, where more attributes can't hurt."""
+        free = self.terms.free_of_charge
+        takes = self.cover.monotone and free.any()
+        return replace(self.cover, kept=self.cover.kept | free) if takes else self.cover
+
+    def columns(self, chosen: Mask) -> tuple[Name, ...]:
+        """The table's columns that some attributes stand for, in the table's order."""
+        columns = self.terms.columns(chosen)
+        if self.table is None or not self.terms.groups:
+            return columns
+        return tuple(filter(set(columns).__contains__, self.table.attributes))
 
     def impossible(self) -> MinreductError:
         excluded = listing(self.terms.named(~self.terms.allowed))

@@ -9,15 +9,19 @@ from minreduct.discernibility.core import Core, find_core
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.discernibility.incremental import Growth, carry_region
 from minreduct.discernibility.pair_oracle import PairOracle
+from minreduct.discernibility.redundancy import Redundant
 from minreduct.discernibility.table_oracle import TableOracle
 from minreduct.discernibility.witnesses import RowPair, Witnesses
+from minreduct.errors import MinreductError
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.options import ProblemOptions
 from minreduct.formulation.terms import Terms
+from minreduct.models.set_valued import set_valued_hint
 from minreduct.support.bits import Mask, mask_of
-from minreduct.support.names import as_tuple
+from minreduct.support.names import as_tuple, counted
 from minreduct.support.runtime import lazy
 from minreduct.table import Table
+from minreduct.table.groups import members_of
 
 
 class TableFormulation(Formulation):
@@ -35,18 +39,21 @@ class TableFormulation(Formulation):
             self.asked_criterion.counted_classes(table)
         # Excluding a column that is already set aside asks for nothing more.
         exclude = [name for name in as_tuple(options.exclude) if name not in table.identifiers]
-        self.asked_terms = Terms(table.attributes, options.keep, exclude, options.costs)
+        groups = members_of(table.attributes, options.groups) if options.groups else None
+        names = list(groups or table.attributes)
+        self.asked_terms = Terms(names, options.keep, exclude, options.costs, groups)
         self._known_core: Core | None = None
 
     @lazy
     def choice(self) -> Choice:
         if model := self.options.named_model:
             return Choice(self.table, model)
-        return choose(self.table, self.asked_terms.named(self.asked_terms.kept))
+        return choose(self.table, self.asked_terms.columns(self.asked_terms.kept))
 
     @lazy
     def system(self) -> DecisionSystem:
-        return DecisionSystem(self.choice.table, self.choice.model, self.asked_criterion.by_class)
+        by_class, groups = self.asked_criterion.by_class, self.asked_terms.groups
+        return DecisionSystem(self.choice.table, self.choice.model, by_class, groups)
 
     @lazy
     def terms(self) -> Terms:
@@ -69,7 +76,20 @@ class TableFormulation(Formulation):
 
     @lazy
     def oracle(self) -> TableOracle:
-        return self.criterion.oracle(self.system, self.pair_oracle, self.options.quality or 1)
+        oracle = self.criterion.oracle(self.system, self.pair_oracle, self.options.quality or 1)
+        if self.options.redundancy == 1:
+            return oracle
+        if oracle is not self.pair_oracle or self.system.relation.summed:
+            raise MinreductError(
+                "redundancy counts the attributes that each tell a pair apart, and under this "
+                f"{self.system.model.name} model and the criterion {self.criterion.name!r} no "
+                "single attribute does. For measurements, use metric='chebyshev' or bin them."
+            )
+        return self._redundant
+
+    @lazy
+    def _redundant(self) -> Redundant:
+        return Redundant(self.pair_oracle, self.options.redundancy)
 
     @lazy
     def witnesses(self) -> Witnesses:
@@ -85,14 +105,18 @@ class TableFormulation(Formulation):
         model = self.options.named_model
         return model is None or model.monotone
 
-    @property
+    @lazy
     def why(self) -> str:
         """The reasons for what was chosen automatically."""
-        if self.criterion == self.asked_criterion:
-            return self.choice.why
-        share = f"{int(100 * self.quality(self.system.everything) + 1e-9)}%"
-        region = f"the positive region holds only {share} of the rows, so all pairs are kept"
-        return f"{self.choice.why}; {region}"
+        reasons = [self.choice.why]
+        if self.criterion != self.asked_criterion:
+            share = f"{int(100 * self.quality(self.system.everything) + 1e-9)}%"
+            reasons += [
+                f"the positive region holds only {share} of the rows, so all pairs are kept"
+            ]
+        if self.options.named_model is None:
+            reasons += [set_valued_hint(self.table)]
+        return "; ".join(filter(None, reasons))
 
     def origin(self) -> dict[str, Any]:
         model = self.system.model
@@ -106,7 +130,21 @@ class TableFormulation(Formulation):
     def remarks(self, chosen: Mask) -> list[str]:
         """What a report should add about an answer, given the options."""
         required, quality = self.pair_oracle.required, self.options.quality or 1
-        return self.criterion.remarks(self.system, required, chosen, quality)
+        remarks = self.criterion.remarks(self.system, required, chosen, quality)
+        return remarks + ([self._scarce_pairs()] if self.options.redundancy > 1 else [])
+
+    def _scarce_pairs(self) -> str:
+        redundancy = self.options.redundancy
+        count, example = self._redundant.scarce_pairs(self.witnesses.row_pairs)
+        promise = f"Redundancy {redundancy}: any {redundancy - 1} of these may fail"
+        if example is None:
+            return f"{promise}. The table has {redundancy} or more attributes for every pair."
+        first, second = map(self.table.row_label, self.witnesses.rows_of(*example))
+        return (
+            f"{promise}, but for {counted(count, 'pair')} of rows, such as {first} and {second}, "
+            f"that fewer than {redundancy} attributes of the whole table tell apart. "
+            "All of those are in the answer."
+        )
 
     def core(self) -> Mask:
         self.require_sets()
@@ -126,6 +164,8 @@ class TableFormulation(Formulation):
 
     def obstacle(self, chosen: Mask) -> str:
         first, second = map(self.table.row_label, self.witnesses.against(chosen))
+        if self.options.redundancy > 1:
+            return f"too few others tell {first} from {second}"
         return f"nothing else tells {first} from {second}"
 
     def labels(self, pair: RowPair) -> tuple[Any, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, fields
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from minreduct.criteria import Criterion, Granularity, PositiveRegion, named_criterion
@@ -25,11 +25,26 @@ class ProblemOptions:
     keep: Names = ()
     exclude: Names = ()
     costs: Mapping[Any, float] | None = None
+    redundancy: int = 1
+    groups: Mapping[Any, Names] | None = None
 
     def __post_init__(self) -> None:
         quality = self.quality
         if quality is not None and not (isinstance(quality, Real) and 0 < quality <= 1):
             raise MinreductError(f"quality must be above 0 and at most 1, not {quality!r}.")
+        redundancy, groups = self.redundancy, self.groups
+        if isinstance(redundancy, bool) or not (
+            isinstance(redundancy, Integral) and redundancy > 0
+        ):
+            raise MinreductError(
+                f"redundancy must be a whole number from 1 up, not {redundancy!r}."
+            )
+        if redundancy > 1 and quality not in (None, 1):
+            raise MinreductError(
+                "redundancy guards every required pair, so it can't go with a quality below 1."
+            )
+        if groups is not None and not isinstance(groups, Mapping):
+            raise MinreductError("groups must map each group's name to its columns.")
         # Copies, so that neither a spent iterator nor a later edit can change the problem.
         copies = {
             "model": named_model(self.model) or "auto",
@@ -37,6 +52,8 @@ class ProblemOptions:
             "keep": as_tuple(self.keep),
             "exclude": as_tuple(self.exclude),
             "costs": copy(self.costs),
+            "redundancy": int(redundancy),
+            "groups": groups and {name: as_tuple(columns) for name, columns in groups.items()},
         }
         vars(self).update(copies)
         if self.classes == ():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.cover.bounds import Bounds
+from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.branch_and_bound.cluster import check_executor
 from minreduct.cover.exact import SOLVERS, minimise
 from minreduct.cover.heuristics import HEURISTICS, pruned
@@ -51,19 +51,24 @@ def solve(
     def answer(bounds: Bounds, chosen: Mask | None = None, unpruned_size: int = 0) -> Reduct:
         chosen, terms = bounds.best if chosen is None else chosen, formulation.terms
         assert chosen is not None
+        if method == "exact" and bounds.cover is not formulation.cover:
+            with Run().active():  # even past the limit, the answer must be a reduct
+                chosen = reduct_within(formulation.cover, chosen, bounds.constraints)
         attributes, cost = terms.named(chosen), terms.cost(chosen)
-        optimal = bounds.cover.cost(chosen) <= bounds.lower
+        optimal = terms.meets(chosen, bounds.lower)
         return Reduct(
             attributes, cost, cost if optimal else terms.in_user_units(bounds.lower),
             optimal, CLOCK.now() - started, method, bounds.solver or None,
             unpruned_size or len(attributes), prefer=prefer, history=tuple(history),
-            **formulation.origin(),
+            columns=formulation.columns(chosen), **formulation.origin(),
         )  # fmt: skip
 
     bounds = None
     try:
         with Run.start(time_limit, n_jobs).active():
-            bounds = Bounds(formulation.cover, report)
+            bounds = Bounds(
+                formulation.paid_cover if method == "exact" else formulation.cover, report
+            )
             if method != "exact":
                 return answer(bounds, unpruned_size=_follow(method, bounds, prune))
             search = partial(minimise, bounds, solver, executor)

@@ -7,6 +7,7 @@ from minreduct.models.interval import Interval
 from minreduct.models.model import Model
 from minreduct.models.neighborhood import METRICS, Neighborhood
 from minreduct.models.registry import MODELS, named_model, with_settings
+from minreduct.models.set_valued import SetValued
 
 __all__ = [
     "METRICS",
@@ -17,6 +18,7 @@ __all__ = [
     "Interval",
     "Model",
     "Neighborhood",
+    "SetValued",
     "named_model",
     "with_settings",
 ]

@@ -1,5 +1,6 @@
 """From the names and settings that users give to a model."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import signature
@@ -12,10 +13,12 @@ from minreduct.models.incomplete import Incomplete
 from minreduct.models.interval import Interval
 from minreduct.models.model import Model
 from minreduct.models.neighborhood import Neighborhood
+from minreduct.models.set_valued import SetValued
 from minreduct.support.names import one_of
 
 MODELS: dict[str, type[Model]] = {
-    model().name: model for model in (Classical, Incomplete, Dominance, Interval, Neighborhood)
+    model().name: model
+    for model in (Classical, Incomplete, Dominance, Interval, Neighborhood, SetValued)
 }
 
 
@@ -25,7 +28,9 @@ def named_model(model: Model | str) -> Model | None:
         return model
     if isinstance(model, type) and issubclass(model, Model):
         return model()
-    name = one_of(str(model).lower(), ["auto", *MODELS], "model")
+    spellings = {name.replace("_", ""): name for name in MODELS}
+    name = spellings.get(re.sub("[-_ ]", "", str(model).lower()), str(model).lower())
+    name = one_of(name, ["auto", *MODELS], "model")
     return None if name == "auto" else MODELS[name]()
 
 

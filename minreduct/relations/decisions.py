@@ -1,4 +1,4 @@
-"""The four criteria, written once for every model.
+"""The decision, and what each object sees of it among its neighbours, for every model.
 
 A decision is coded as bits. With no order among classes, a class has bits of its own. With an
 order, class c has the bits from c upwards (`up`) and from c downwards (`down`). Either way, a
@@ -14,12 +14,12 @@ from minreduct.compiled.words import ALL, ONE
 from minreduct.errors import LimitError
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
-from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.relations.required_pairs import RequiredPairs, incomparable_codes
 from minreduct.support.bits import Array, Indices, Mask, Words, nonempty, word_count
 from minreduct.support.runtime import lazy
 
-CRITERIA = ("positive", "generalized", "pairs", "granularity")
 _MOST_WORDS = 1 << 24
+"""Of marks for all objects: 128 MiB, and a problem holds several such arrays."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Decisions:
         """Each class's `up` bits."""
         classes = np.arange(self.count, dtype=np.uint64)[:, None]
         if self.count > 64 and not (self.ordered or self.by_class):
-            return classes | (~classes << np.uint64(32))  # none of these lies within another
+            return incomparable_codes(self.count)
         if word_count(self.count) * max(self.count, len(self.objects)) > _MOST_WORDS:
             raise LimitError(
                 f"{self.count:,} classes are too many for {len(self.objects):,} distinct rows "
@@ -77,12 +77,12 @@ class Decisions:
         return self.of_row.take(self.objects.rows)
 
     @lazy
-    def _dissenting_rows(self) -> Indices:
+    def dissenting_rows(self) -> Indices:
         return np.flatnonzero(self.of_row != self.of_object.take(self.objects.of_row))
 
     def _pooled(self, codes: Words) -> Words:
         """The OR of the codes of each object's rows."""
-        marks, rows = codes.take(self.of_object, axis=0), self._dissenting_rows
+        marks, rows = codes.take(self.of_object, axis=0), self.dissenting_rows
         np.bitwise_or.at(marks, self.objects.of_row[rows], codes[self.of_row[rows]])
         return marks
 

@@ -30,6 +30,12 @@ class RequiredPairs:
         ones = np.ones((count, 1), np.uint64)
         return cls(ones, ones, sift)
 
+    @classmethod
+    def distinct(cls, count: int) -> "RequiredPairs":
+        """Every pair of two different objects, whether or not it can be told apart."""
+        marks = incomparable_codes(count)
+        return cls(marks, ~marks)
+
     def mirrored(self) -> "RequiredPairs":
         """The same pairs, seen from y."""
         return RequiredPairs(self.forbidden, self.marks, self.sift)
@@ -46,3 +52,9 @@ class RequiredPairs:
             alone = np.flatnonzero(nonempty(self.marks & forbidden))
             labels[alone] = alone
         return labels
+
+
+def incomparable_codes(count: int) -> Words:
+    """One word each, such that none lies within another."""
+    numbers = np.arange(count, dtype=np.uint64)[:, None]
+    return numbers | (~numbers << np.uint64(32))

@@ -34,6 +34,8 @@ class Reduct:
     """The exact solver that worked last; None if the heuristic start was enough."""
     unpruned_size: int
     """What a heuristic took before redundant attributes were dropped."""
+    columns: tuple[Name, ...] = ()
+    """The table's columns that the attributes stand for; they differ only with groups."""
     model: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict, hash=False)
     """The model's parameters."""
@@ -73,6 +75,7 @@ class Reduct:
     def to_dict(self) -> dict[str, Any]:
         return {
             "attributes": list(self.attributes),
+            "columns": list(self.columns),
             "size": self.size,
             "cost": self.cost,
             "lower_bound": self.lower_bound,

@@ -75,7 +75,7 @@ def solve(
     if not options.json:
         show(report)
     if output and isinstance(problem, Problem):
-        problem.table.write(output, best.attributes)
+        problem.table.write(output, best.columns)
         note(f"Wrote {output}.")
     if plot:
         plots = import_module("minreduct.plot")

@@ -9,7 +9,7 @@ from minreduct.table import Table
 
 _model, _criterion = map(panel, ("Model: when two rows count as different", "What to preserve"))
 
-_FLAGS = {"scale": "--no-scale", "orders": "--order"}
+_FLAGS = {"scale": "--no-scale", "orders": "--order", "separator": "--set-separator"}
 """The settings whose flag is not their own name."""
 
 
@@ -48,6 +48,12 @@ class Modelling:
         Texts, _model("NAME=A,B,C", "Dominance: a column's labels, worst first. May be repeated.")
     ] = None
     decreasing: Annotated[Texts, _model("NAMES", "Dominance: columns where less is better.")] = None
+    set_separator: Annotated[
+        str | None, _model("CHAR", "Set-valued: what parts a cell's states; '' for each character.")
+    ] = None
+    alike: Annotated[
+        str | None, _model("NAME", "Set-valued: sets are alike if they overlap, or if equal.")
+    ] = None
     preserve: Annotated[
         str | None,
         _criterion(
@@ -90,6 +96,8 @@ class Modelling:
             "pseudo_labels": self.pseudo_labels,
             "cooccurrence": (self.cooccurrence or None) if within is None else within,
             "alpha": self.alpha,
+            "separator": self.set_separator,
+            "alike": self.alike,
             "orders": {column: split([order]) for column, order in orders.items()} or None,
             "decreasing": split(self.decreasing, columns) if self.decreasing else None,
         }

@@ -50,6 +50,12 @@ class Options:
         Texts,
         _terms("NAME=COST", "Seek the cheapest answer: mri=400,swab=2.5. The others cost 1."),
     ] = None
+    group: Annotated[
+        Texts, _terms("NAME=A,B", "Columns that come together, as one attribute. May be repeated.")
+    ] = None
+    redundancy: Annotated[
+        int, _terms("K", "Tell each pair apart K times, so that any K - 1 columns may fail.")
+    ] = 1
     time_limit: Annotated[float, _run("SECONDS", "For the whole command; inf for none.")] = 60
     jobs: Annotated[int, _run("N", "Threads; -1 for all cores.")] = -1
     json: Annotated[bool, option(None, "Print the result as JSON.", "--json")] = False
@@ -68,7 +74,17 @@ class Options:
 
     def keywords(self, table: Table) -> dict[str, Any]:
         """What `Problem` takes beside the table."""
-        return self.modelling.keywords(table) | self._term_keywords(table.attributes)
+        groups = assignments(self.group, "--group blood=glu,chol")
+        if len(groups) < len(self.group or ()):
+            raise MinreductError("Two groups have one name. List all its columns in one --group.")
+        panel = {
+            "redundancy": self.redundancy,
+            "groups": {
+                name: split([columns], table.attributes) for name, columns in groups.items()
+            },
+        }
+        terms = self._term_keywords((*table.attributes, *groups))
+        return self.modelling.keywords(table) | terms | panel
 
     def posed(self, table: Table) -> Problem:
         table = self.prepare(table)
@@ -85,6 +101,9 @@ class Options:
                 if field != "format" and value != getattr(type(group), field):
                     flag = "--" + field.replace("_", "-")
                     raise MinreductError(f"{flag} is for tables, and {path} holds only sets.")
+        if self.group or self.redundancy != 1:
+            flag = "--group" if self.group else "--redundancy"
+            raise MinreductError(f"{flag} is for tables, and {path} holds only sets.")
         return Collection.read(path, **self._term_keywords(()))
 
     def holds_sets(self, path: str) -> bool:
