@@ -1,7 +1,7 @@
 """One column, encoded: a code for each row and the value that each code stands for."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from minreduct.support.names import Name
 from minreduct.table.parsing import cells
+from minreduct.table.ranges import Range
 
 MISSING = -1
 
@@ -37,7 +38,7 @@ class Column:
     """The labels from worst to best (for a cost, least to most), if the source declares them."""
     preference: Literal["gain", "cost"] | None = None
     """The source declares the column a criterion: more is better, or less is."""
-    ranges: tuple[str, ...] | None = None
+    ranges: tuple[Range, ...] | None = None
     """If the levels are the numbers of bins: the range of each bin, by its number."""
 
     @property
@@ -52,8 +53,12 @@ class Column:
 
     def codes_of(self, labels: Iterable[Any]) -> NDArray[np.intp]:
         """The code of each label as a user would type it (`2` matches `"2"`), or `MISSING`."""
-        known = {self._key(level): code for code, level in enumerate(self._friendly_levels())}
         wanted = [labels] if isinstance(labels, str) else labels
+        if self.ranges is not None:  # a bin is found by its range or by its number
+            bins = {str(one).replace(" ", ""): number for number, one in enumerate(self.ranges)}
+            numbers = [bins.get(str(one).replace(" ", ""), one) for one in wanted]
+            return replace(self, ranges=None).codes_of(numbers)
+        known = {self._key(level): code for code, level in enumerate(self._friendly_levels())}
         return np.array([known.get(self._key(one), MISSING) for one in wanted], dtype=np.intp)
 
     def values(self) -> NDArray[np.object_]:
@@ -63,6 +68,8 @@ class Column:
 
     def to_array(self) -> Any:
         """The cells as a pandas array of the fitting type, with any declared order."""
+        if self.ranges is not None:
+            return pd.Categorical(self.values(), list(map(str, self.ranges)), ordered=True)
         if self.order is not None:
             return pd.Categorical(self.values(), list(dict.fromkeys(self.order)), ordered=True)
         if self.kind is not Kind.NUMBER or self.levels.dtype == object:
@@ -78,6 +85,8 @@ class Column:
         if code == MISSING:
             return "?"
         level = self.levels[code]
+        if self.ranges is not None:
+            return str(self.ranges[level])
         if self.kind is Kind.INTERVAL:
             return f"[{cells.label(level[0])}, {cells.label(level[1])}]"
         if self.levels.dtype.kind in "mM":
@@ -98,6 +107,8 @@ class Column:
         )
 
     def _friendly_levels(self) -> list[Any]:
+        if self.ranges is not None:
+            return [str(self.ranges[level]) for level in self.levels]
         if self.kind is Kind.INTERVAL:
             return [tuple(ends) for ends in self.levels.tolist()]
         return (
