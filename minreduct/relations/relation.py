@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from minreduct.cover.enumeration.audit import Auditor
 from minreduct.cover.oracle import Gain
 from minreduct.relations.objects import Objects
 from minreduct.relations.required_pairs import RequiredPairs
@@ -80,6 +81,10 @@ class Relation(ABC):
     @abstractmethod
     def conflicts(self, required: RequiredPairs) -> Indices:
         """For each object, the rows of its neighbours under all attributes that it forbids."""
+
+    def auditor(self, required: RequiredPairs) -> Auditor | None:
+        """A way to judge many candidates that is far quicker than asking about each."""
+        return None
 
     def ranking(self) -> Indices:
         attributes = range(len(self.objects.columns))
