@@ -115,13 +115,18 @@ class Tolerance(Relation):
         )
 
     def granularity(self, attribute: int) -> int:
-        counts, everything = self.objects.counts, RequiredPairs.everything(len(self.objects), False)
+        counts = self.objects.counts
         # Objects with one value have one neighborhood, so one of them stands for all.
         _, among, value = np.unique(self.objects.codes(attribute), True, True)
         weights = np.zeros_like(counts)
         weights[among] = np.bincount(value, counts)
-        query = self._query(mask_of(attribute, self._width), everything, among)
-        return int(query.count(query.tree.members, weights) @ weights[query.tree.members])
+        sizes = self.near_weight(mask_of(attribute, self._width), among, weights)
+        return int(sizes @ weights[among])
+
+    def near_weight(self, chosen: Mask, xs: Indices, weights: Indices) -> Indices:
+        """For each of some objects, the total weight of its neighbours (itself included)."""
+        everything = RequiredPairs.everything(len(self.objects), False)
+        return self._query(chosen, everything, np.flatnonzero(weights)).count(xs, weights)
 
     def helps(self, chosen: Mask, required: RequiredPairs, attribute: int) -> bool:
         live = self._unsettled(chosen, required)
