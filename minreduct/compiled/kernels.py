@@ -6,14 +6,19 @@ counting, which would otherwise dominate the inner loops and double the time to 
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import config, njit
 from numba.core import event
 
+from minreduct.compiled.cache import KernelCache
 from minreduct.support.runtime import CLOCK
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+INTERPRETED = bool(config.DISABLE_JIT)
+"""Under NUMBA_DISABLE_JIT=1, kernels run as plain Python, where a debugger can follow them."""
 
 # Sums may be reordered so that they vectorise. Infinities stay exact; NaN never occurs.
 OPTIONS = {
@@ -26,10 +31,11 @@ OPTIONS = {
 
 def kernel(function: Function) -> Function:
     """A loop called from Python. It releases the GIL, and is cached on disk where possible."""
-    try:
-        return cast(Function, njit(function, nogil=True, cache=True, **OPTIONS))
-    except RuntimeError:  # no writable folder for the cache
-        return cast(Function, njit(function, nogil=True, **OPTIONS))
+    compiled = njit(function, nogil=True, **OPTIONS)
+    if not INTERPRETED:
+        with suppress(RuntimeError, OSError):  # no writable folder for the cache, or no source
+            compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
@@ -43,7 +49,8 @@ class _Compiling(event.Listener):  # type: ignore[misc]
     depth = 0
 
     def on_start(self, happening: Any) -> None:
-        if self.depth or happening.data["dispatcher"].py_func.__module__.startswith("minreduct"):
+        module = happening.data["dispatcher"].py_func.__module__ or ""  # none if made by exec
+        if self.depth or module.partition(".")[0] == "minreduct":
             if not self.depth:
                 CLOCK.pause()
                 logging.getLogger("minreduct").info("Compiling for this machine, once only.")

@@ -1,7 +1,7 @@
 """Short vectors for the compiled loops, where Numba would not vectorise by itself.
 
-`load` gives a vector. The arithmetic operators, `&`, `min` and `max` work on it item by item,
-with a plain number standing for a vector of it. A comparison gives a word with a bit for each
+`load` gives a vector. The arithmetic operators, `&`, `smaller` and `larger` work on it item by
+item, with a plain number standing for a vector of it. A comparison gives a word with a bit for each
 item. LLVM lowers all this to whatever instructions the processor has.
 """
 
@@ -14,7 +14,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from minreduct.compiled import interpreted
+from minreduct.compiled.kernels import INTERPRETED
 from minreduct.compiled.words import instruction
+
+larger: Callable[[Any, Any], Any]
+smaller: Callable[[Any, Any], Any]
+larger, smaller = (interpreted.larger, interpreted.smaller) if INTERPRETED else (max, min)
 
 
 class _Vector(types.Type):  # type: ignore[misc]

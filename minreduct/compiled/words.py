@@ -8,14 +8,17 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from minreduct.compiled.kernels import inline
+from minreduct.compiled import interpreted
+from minreduct.compiled.kernels import INTERPRETED, inline
 
 # Numba turns `uint64 + int` into a float, so words only ever meet words.
 ZERO, ONE, ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
 
 
 def instruction(typing: Callable[..., Any]) -> Callable[..., Any]:
-    """An operation that is written in LLVM's terms."""
+    """An operation that is written in LLVM's terms, and has a twin in `interpreted`."""
+    if INTERPRETED:
+        return getattr(interpreted, typing.__name__)
     return cast(Callable[..., Any], intrinsic(prefer_literal=True)(typing))
 
 

@@ -36,8 +36,8 @@ def as_pool(constraints: Constraints) -> Array:
 
 
 def _by_form(narrow: Accessor, wide: Accessor, weighted: Accessor) -> Accessor:
-    def accessor() -> None:
-        raise NotImplementedError("only kernels can call this")
+    def accessor(pool: Array, *more: Any) -> Any:
+        return (narrow if pool.ndim == 1 else weighted if is_weighted(pool) else wide)(pool, *more)
 
     def select(pool: Any, *_: Any) -> Accessor:
         return narrow if pool.ndim == 1 else weighted if pool.dtype == types.uint8 else wide
