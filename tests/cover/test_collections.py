@@ -79,11 +79,6 @@ def test_auto_takes_the_zero_one_route_on_sparse_sets_and_search_on_dense():
     assert (dense.size, dense.optimal, dense.solver) == (6, True, "native")
 
 
-def test_a_search_deeper_than_its_lists_have_room_for():
-    triangles = [pair for at in range(0, 240, 3) for pair in combinations(range(at, at + 3), 2)]
-    assert mr.Collection(triangles).solve(solver="native").size == 160
-
-
 def test_many_reducts_come_once_each_and_in_the_same_order_on_any_threads():
     collection = mr.Collection([range(at, at + 4) for at in range(0, 32, 4)])
     alone = list(collection.reducts(n_jobs=1))

@@ -14,6 +14,7 @@ from minreduct.cover.entries import after, options, words_of
 from minreduct.support.bits import Array
 
 BLOCK = 64
+"""Entries in one vector comparison, whose result is a word."""
 
 
 @inline

@@ -14,8 +14,11 @@ from minreduct.support.bits import Mask
 from minreduct.support.runtime import checkpoint
 
 _MOST_BYTES = 1 << 25
+"""Of constraints as rows of bytes. Past it, the oldest are forgotten."""
 _LONGEST_WALK = 50_000_000
+"""Steps: about a twentieth of a second between looks at the clock."""
 _MANY_NEW_CONSTRAINTS = 3
+"""A candidate that misses more unknown ones only looked good for lack of them."""
 
 
 class LocalSearch:

@@ -16,7 +16,9 @@ from minreduct.cover.constraints import NEED
 from minreduct.support.bits import Array, Mask, pack, unpack, word_count
 
 _MOST_ENTRANTS = 255
+"""Attributes tried in one turn. With the place for nobody, they fill whole vectors."""
 _FIRST_PENALTY = 10
+"""Penalties rise by 1 a turn, so an unmet constraint takes ten turns to count double."""
 _ROWS, _TURN = range(2)
 _NOBODY = -1
 
