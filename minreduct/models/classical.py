@@ -14,6 +14,7 @@ class Classical(Model):
     """An attribute tells two rows apart when their values differ. A missing cell is one more
     value."""
 
+    equivalence = True
     missing_is_value = True
 
     def relation(self, table: Table, objects: Objects) -> Relation:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from numbers import Real
 
-import numpy as np
-
 from minreduct.errors import MinreductError
-from minreduct.models.model import TOLERANCE, Comparison, Model, by_distance, near_zero
+from minreduct.models.model import TOLERANCE, Comparison, Model, by_distance
+from minreduct.models.precision import moved
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
 from minreduct.relations.spatial.boxes import Axis, Geometry
@@ -43,15 +42,18 @@ class Interval(Model):
         """`overlap >= a * hull` holds exactly when two spans meet on each of two axes.
 
         Expanding the minima and maxima in it gives four inequalities. Two say that the spans
-        [a * length, length] meet, and two that the spans [lo + a * hi, hi + a * lo] do.
+        [a * length, length] meet, and two that the intervals do once each has lost the share
+        a / (1 + a) of its length at both ends.
         """
-        alpha = np.longdouble(self.alpha) - TOLERANCE
+        alpha = float(self.alpha) - TOLERANCE
         if alpha <= 0 and column.kind is not Kind.TEXT:
             return [Axis.blind(len(column.levels))]
         if column.kind is not Kind.INTERVAL or len(column.levels) == 0:
             return [Axis.labels(len(column.levels))]
-        lo, hi = near_zero(column.levels).T
+        lo, hi = column.levels.T / 2  # so that no length overflows
+        lengths = hi - lo
+        trim = alpha / (1 + alpha) * lengths
         return [
-            Axis.ranked(lo + alpha * hi, hi + alpha * lo),
-            Axis.ranked(alpha * (hi - lo), hi - lo),
+            Axis.ranked(moved(lo, trim, lengths), moved(hi, -trim, lengths)),
+            Axis.ranked(alpha * lengths, lengths),
         ]

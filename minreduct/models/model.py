@@ -4,11 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-import numpy as np
-
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import Relation
-from minreduct.support.bits import Array, Indices
+from minreduct.support.bits import Indices
 from minreduct.support.names import Name, positions
 from minreduct.table import Column, Kind, Table
 
@@ -31,6 +29,10 @@ class Model(ABC):
 
     incremental: ClassVar[bool] = True
     """Adding rows never changes how two old rows compare."""
+    equivalence: ClassVar[bool] = False
+    """It tells two rows apart exactly when some cells differ, so attributes make blocks of rows."""
+    graded: ClassVar[bool] = False
+    """It tells rows apart by degrees: a distance of 1 in its relation's geometry does so wholly."""
     missing_is_value: ClassVar[bool] = False
     """A missing cell is one more value, rather than one that could be any."""
     greedy_on_gamma: ClassVar[bool] = False
@@ -85,15 +87,6 @@ class Model(ABC):
 def by_distance(column: Column, nominal: bool) -> Comparison:
     """The comparison of a model in which numbers can be near each other, and labels can't."""
     return Comparison("equality" if nominal or column.kind is Kind.TEXT else "distance")
-
-
-def near_zero(numbers: Array) -> Array:
-    """Numbers in the widest type, shifted towards zero if all lie to one side of it.
-
-    That keeps the differences of long whole numbers, and lets no far outlier swamp the others'.
-    """
-    wide = (numbers.view(np.int64) if numbers.dtype.kind in "mM" else numbers).astype(np.longdouble)
-    return wide - np.clip(0, wide.min(), wide.max())
 
 
 def column_names(wanted: Iterable[Name], table: Table) -> list[Name]:

@@ -17,8 +17,8 @@ from minreduct.models.model import (
     Model,
     by_distance,
     column_names,
-    near_zero,
 )
+from minreduct.models.precision import last_within, scaled, unscaled
 from minreduct.models.radius import automatic_radius
 from minreduct.relations.objects import Objects
 from minreduct.relations.pseudo_label import PseudoLabelRelation
@@ -140,12 +140,9 @@ class Neighborhood(Model):
             )
         if len(column.levels) < 2:
             return np.zeros(len(column.levels))
-        points = near_zero(column.levels)
         if self.scale:
-            points = (points - points[0]) / (points[-1] - points[0] or 1)
-        elif column.levels.dtype.kind in "mM":
-            return column.numbers()
-        return points.astype(np.float64)
+            return scaled(column.levels)
+        return unscaled(column.levels, 1e3 if self.radius == "auto" else 1e3 + 2 * self.radius)
 
     def _distance_axis(self, column: Column) -> Axis:
         points = self.positions(column)
@@ -157,7 +154,7 @@ class Neighborhood(Model):
         points = self.positions(column)
         if points is None:
             return (Axis.labels if limit < 1 else Axis.blind)(len(column.levels))
-        return Axis.ranked(points, points + np.longdouble(limit))
+        return Axis(np.arange(len(points)), last_within(points, limit))
 
     def _labels(self, table: Table) -> Any:
         if self.pseudo_labels is None:
