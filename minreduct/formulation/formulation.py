@@ -15,10 +15,12 @@ from minreduct.table import Table
 
 
 class Formulation(ABC):
-    """It never changes, so whatever holds one keeps to the problem as it was."""
+    """Its problem never changes, so whatever holds one keeps to the problem as it was."""
 
     table: Table | None = None
     """As the user gave it."""
+    checked: Mask | None = None
+    """The cheapest candidate within the terms that `check` has found sufficient."""
 
     @property
     @abstractmethod
@@ -54,6 +56,12 @@ class Formulation(ABC):
         if self.table is None or not self.terms.groups:
             return columns
         return tuple(filter(set(columns).__contains__, self.table.attributes))
+
+    def remember(self, sufficient: Mask) -> None:
+        terms = self.terms
+        fits = not ((sufficient & ~terms.allowed) | (terms.kept & ~sufficient)).any()
+        if fits and (self.checked is None or terms.cost(sufficient) < terms.cost(self.checked)):
+            self.checked = sufficient
 
     def impossible(self) -> MinreductError:
         excluded = listing(self.terms.named(~self.terms.allowed))

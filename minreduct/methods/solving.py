@@ -71,7 +71,7 @@ def solve(
             )
             if method != "exact":
                 return answer(bounds, unpruned_size=_follow(method, bounds, prune))
-            search = partial(minimise, bounds, solver, executor)
+            search = partial(_minimise, formulation, bounds, solver, executor)
             if preference:
                 return answer(bounds, preference.choose(bounds, search))
             search()
@@ -87,6 +87,20 @@ def solve(
     if bounds.best is None:
         raise formulation.impossible()
     return answer(bounds)
+
+
+def _minimise(formulation: Formulation, bounds: Bounds, solver: str, executor: Any) -> None:
+    """What `check` found counts only if the search falls short, so that no proved answer hangs on
+    earlier calls."""
+    checked, cover = formulation.checked, bounds.cover
+    fallback = (
+        None if checked is None else reduct_within(cover, checked | cover.kept, bounds.constraints)
+    )
+    try:
+        minimise(bounds, solver, executor)
+    finally:
+        if fallback is not None:
+            bounds.record(fallback)
 
 
 def _follow(method: str, bounds: Bounds, prune: bool) -> int:

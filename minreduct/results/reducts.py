@@ -13,6 +13,7 @@ from minreduct.support.names import Name
 from minreduct.support.runtime import OutOfTime, Run, checkpoint
 
 _NAMED_AT_ONCE = 1 << 18
+"""Reducts times attributes, so that a batch's names stay in the processor's cache."""
 
 
 class Reducts(Iterator[tuple[Name, ...]]):

@@ -25,6 +25,8 @@ class Verdict:
         self.attributes = formulation.terms.named(chosen)
         self.sufficient = formulation.oracle.sufficient(chosen)
         """The attributes keep the criterion as all attributes do."""
+        if self.sufficient:
+            formulation.remember(chosen)
 
     def __repr__(self) -> str:
         if not self.sufficient:

@@ -5,10 +5,11 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from unicodedata import east_asian_width
 
 WIDTH = 100
+"""Longer lines are hard to read, however wide the terminal."""
 _NARROWEST_WRAP = 30
+"""A last column with less room than a few words runs over instead."""
 
 
 class Headline(str):
@@ -94,7 +95,11 @@ def _cell(value: object) -> str:
 
 def _span(text: str) -> int:
     """How many columns of a terminal the text takes."""
-    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -5,14 +5,13 @@ noticed promptly without any compiled loop having to watch a flag.
 """
 
 import math
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from numbers import Integral, Real
 from threading import Event
 from typing import Any, TypeVar
@@ -57,10 +56,11 @@ class Stopwatch:
 CLOCK = Stopwatch()
 
 
+@cache
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    from joblib import cpu_count  # here, since a small problem is solved before it would load
+
+    return int(cpu_count())
 
 
 def check_time_limit(time_limit: float | None) -> None:
@@ -73,7 +73,7 @@ def check_time_limit(time_limit: float | None) -> None:
 @dataclass(frozen=True)
 class Run:
     deadline: float = math.inf
-    jobs: int = field(default_factory=usable_cores)
+    n_jobs: int = -1
     stops: tuple[Event, ...] = ()
     """The run is over once any of these is set."""
 
@@ -81,16 +81,20 @@ class Run:
     def start(cls, time_limit: float | None, n_jobs: int = -1) -> "Run":
         """A run within the current one: it ends no later, and takes no more threads."""
         check_time_limit(time_limit)
-        if not isinstance(n_jobs, Integral) or not (n_jobs == -1 or n_jobs > 0):
+        if not isinstance(n_jobs, Integral) or n_jobs == 0:
             raise MinreductError(
-                f"n_jobs (--jobs) must be 1 or more, or -1 for all, not {n_jobs!r}."
+                "n_jobs (--jobs) must be 1 or more, or -1 for all cores, -2 for all but one and "
+                f"so on, not {n_jobs!r}."
             )
-        outer = _current.get(None)
+        outer = current_run()
         deadline = CLOCK.now() + (math.inf if time_limit is None else float(min(time_limit, 1e18)))
-        if outer is None:
-            return cls(deadline, usable_cores() if n_jobs == -1 else n_jobs)
-        jobs = outer.jobs if n_jobs == -1 else min(n_jobs, outer.jobs)
-        return cls(min(deadline, outer.deadline), jobs, outer.stops)
+        jobs = int(n_jobs) if n_jobs >= -1 else max(usable_cores() + 1 + int(n_jobs), 1)
+        fewest = min({jobs, outer.n_jobs} - {-1}, default=-1)
+        return cls(min(deadline, outer.deadline), fewest, outer.stops)
+
+    @property
+    def jobs(self) -> int:
+        return usable_cores() if self.n_jobs == -1 else self.n_jobs
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -103,6 +107,7 @@ class Run:
 
 _current: ContextVar[Run] = ContextVar("run")
 _threads = ThreadPoolExecutor(256, "minreduct")
+"""Threads start only when needed, so the ceiling need just be above any machine's cores."""
 
 
 def current_run() -> Run:
@@ -127,9 +132,9 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
     results: dict[int, Result] = {}
     failures: list[BaseException] = []
     queue = enumerate(items)
-    jobs = min(run.jobs, len(items))
+    jobs = min(run.jobs, len(items)) if len(items) > 1 else 1
     stop = Event()
-    inner = replace(run, jobs=1, stops=(*run.stops, stop)) if jobs > 1 else run
+    inner = replace(run, n_jobs=1, stops=(*run.stops, stop)) if jobs > 1 else run
 
     def work() -> None:
         try:
@@ -160,7 +165,7 @@ def in_background(function: Callable[[], object]) -> Iterator[None]:
     run, stop = current_run(), Event()
 
     def work() -> None:
-        with replace(run, jobs=1, stops=(*run.stops, stop)).active():
+        with replace(run, n_jobs=1, stops=(*run.stops, stop)).active():
             function()
 
     helper = _threads.submit(work) if run.jobs > 1 else None
