@@ -1,7 +1,7 @@
 """A problem that can be posed again on some of its rows."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,6 @@ from minreduct.models import named_model
 from minreduct.problem import Problem
 from minreduct.support.bits import Indices
 from minreduct.support.names import one_of
-from minreduct.support.runtime import check_time_limit
 from minreduct.table import DEFAULT_DECISION, Table
 
 Prepare = Callable[[Table], Table]
@@ -21,18 +20,15 @@ Prepare = Callable[[Table], Table]
 SOLVE_OPTIONS = ("method", "solver", "prune", "prefer", "slack")
 
 
-def search_options(options: dict[str, Any], time_limit: float | None) -> dict[str, Any]:
-    """Take out of `options` those that are for `solve`."""
-    check_time_limit(time_limit)
-    for name in options:
-        one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS, *SOLVE_OPTIONS), "option")
-    search = {name: options.pop(name) for name in SOLVE_OPTIONS if name in options}
-    return search | {"time_limit": time_limit}
+def taken_out(options: dict[str, Any], own: Sequence[str]) -> dict[str, Any]:
+    """Take out of `options` those that are not for the recipe."""
+    check_options(options, own)
+    return {name: options.pop(name) for name in own if name in options}
 
 
-def check_options(options: Mapping[str, Any]) -> None:
+def check_options(options: Mapping[str, Any], others: Sequence[str] = ()) -> None:
     for name in options:
-        one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS), "option")
+        one_of(name, ("decision", "prepare", *PROBLEM_OPTIONS, *others), "option")
 
 
 @dataclass(frozen=True)
@@ -65,13 +61,10 @@ class Recipe:
     def changed(self, **options: Any) -> "Recipe":
         return replace(self, options=self.options | options)
 
-    def prepared(self, rows: Indices | None = None) -> Table:
-        """Some rows, or all, with the preparation fitted on them alone."""
-        table = self.table if rows is None else self.table.take(rows)
-        return table if self.prepare is None else self.prepare(table)
-
     def problem(self, rows: Indices | None = None) -> Problem:
+        """On some rows, or all, with the preparation fitted on them alone."""
         options, model = dict(self.options), named_model(self.options.get("model", "auto"))
         if rows is not None and model is not None:
             options["model"] = model.on_rows(rows, len(self.table))
-        return Problem(self.prepared(rows), **options)
+        table = self.table if rows is None else self.table.take(rows)
+        return Problem(table if self.prepare is None else self.prepare(table), **options)

@@ -8,7 +8,7 @@ from minreduct.problem import Problem
 from minreduct.report import cautions, overview
 from minreduct.solvable import Solvable
 from minreduct.support.display import Block, Grid, Headline, Page, joined
-from minreduct.support.names import counted
+from minreduct.support.names import counted, listing
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
@@ -93,29 +93,33 @@ def lengths(study: pd.DataFrame) -> pd.DataFrame:
 
 
 def sweep(frame: pd.DataFrame) -> Page:
-    over, rows = str(frame.index.name), records(frame)
+    over = str(frame.index.name)
     done = frame.dropna(subset="size").drop(columns="note").astype(float)
     blocks: list[Block] = []
     if len(done):
         named = [(f"{value:.4g}", row) for value, row in done.iterrows()]
-        shares = ("knn", "knn_best", "knn_all", "svm", "svm_best", "svm_all")
         lines = [
-            [name, *(f"{text:>5}" for text in _figures(row, shares)), f"{row['optimal']:6.0%}"]
+            [name, *(f"{text:>5}" for text in _figures(row)), f"{row['optimal']:6.0%}"]
             for name, row in [*named, ("mean", done.mean())]
         ]
-        header = ("size", "saved", "gamma", "3-NN", "best", "all", "SVM", "best", "all")
+        header = ("size", "saved", "gamma", "3-NN", "bal.", "all", "SVM", "bal.", "all")
         blocks += [
-            Headline(f"Means over {done['folds'].iloc[0]:g} folds"),
+            Headline(f"Means over {span(done['folds'].min(), done['folds'].max())} folds"),
             Grid(lines, (over, *(f"{title:>5}" for title in header), "proved")),
             "",
-            "saved: the reduction rate. 3-NN, SVM: held-out accuracy in percent, then that of",
-            "the best fold and of all attributes. proved: folds with a proved minimum.",
+            "saved: the reduction rate. 3-NN, SVM: held-out accuracy in percent, then the",
+            "balanced accuracy, and the accuracy of all attributes. proved: folds with a",
+            "proved minimum.",
+            *frame.attrs.get("notes", ()),
         ]
-    return Page([*blocks, *_notes(rows, over)])
+    troubled = frame[frame["note"] != ""].groupby("note", sort=False).groups
+    notes = [f"{over} {listing(values)}: {note}" for note, values in troubled.items()]
+    return Page([*blocks, *[""] * bool(blocks and notes), *notes])
 
 
-def _figures(row: Any, shares: tuple[str, ...]) -> list[str]:
-    percents = (f"{100 * row[share]:.1f}" for share in shares)
+def _figures(row: Any) -> list[str]:
+    shares = row[["knn", "knn_balanced", "knn_all", "svm", "svm_balanced", "svm_all"]]
+    percents = ("-" if pd.isna(share) else f"{100 * share:.1f}" for share in shares)
     return [f"{row['size']:.1f}", f"{row['reduction']:.0%}", f"{row['gamma']:.3f}", *percents]
 
 

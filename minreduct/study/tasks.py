@@ -1,21 +1,27 @@
-"""Running a study's tasks on threads or on Dask. Neither a failure nor Ctrl-C loses the others."""
+"""Running a study's tasks on threads or on Dask.
 
-import sys
+Neither a failure, nor the time limit, nor Ctrl-C loses the tasks that were finished.
+"""
+
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from minreduct.cover.branch_and_bound.cluster import check_executor
 from minreduct.errors import MinreductError
-from minreduct.support.runtime import Run, checkpoint, spread
+from minreduct.support.progress import working
+from minreduct.support.runtime import CLOCK, OutOfTime, Run, checkpoint, seconds_left, spread
 
+Result = TypeVar("Result")
 Task = Callable[[], Any]
 Progress = bool | Callable[[int, int], None]
 """True draws a bar, if standard error is a terminal. A function is told (done, total)."""
 
 INTERRUPTED = "not run: interrupted"
+LATE = "not finished within the time limit"
 
 
 @dataclass(frozen=True)
@@ -26,11 +32,40 @@ class Failure:
     """None if Ctrl-C came first."""
 
     @property
+    def cut_short(self) -> bool:
+        """Nothing was wrong with the task: Ctrl-C or the time limit ended it."""
+        return self.error is None or isinstance(self.error, OutOfTime)
+
+    @property
     def note(self) -> str:
         if self.error is None:
             return INTERRUPTED
         kind = "" if isinstance(self.error, MinreductError) else f"{type(self.error).__name__}: "
-        return f"failed: {kind}{self.error}"
+        return f"failed: {LATE}" if self.cut_short else f"failed: {kind}{self.error}"
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """The time for one task's search."""
+
+    time_limit: float | None
+    share: float
+    """Of the time that the whole study has left when the search starts."""
+
+    @classmethod
+    def among(cls, tasks: int, time_limit: float | None, n_jobs: int) -> "Allowance":
+        """With that many tasks still to start. Half of its turn is left for its classifiers."""
+        return cls(time_limit, min(Run.start(None, n_jobs).jobs / tasks, 1) / 2)
+
+    def spend(self, search: Callable[..., Result]) -> Result:
+        """A search that finds nothing in its share gets more: some folds are better than none."""
+        most, seconds = self.time_limit or math.inf, max(self.share * seconds_left(), 0.01)
+        while seconds < most:
+            with suppress(OutOfTime):
+                return search(time_limit=seconds)
+            checkpoint()
+            seconds *= 4
+        return search(time_limit=self.time_limit)
 
 
 def attempt(task: Task) -> Any:
@@ -52,46 +87,48 @@ def run_all(tasks: Sequence[Task], n_jobs: int, executor: Any, progress: Progres
 
     def work(place: int) -> None:
         result = attempt(tasks[place])
-        checkpoint()  # after Ctrl-C, a search in another thread ends as if its time were up
+        if CLOCK.now() < run.deadline:
+            checkpoint()  # after Ctrl-C, a search in another thread ends as if its time were up
         record(place, result)
 
-    with suppress(KeyboardInterrupt), _meter(progress, len(tasks)) as tell, run.active():
-        if executor is None:
-            spread(work, range(len(tasks)))
-        else:
-            _on_cluster(executor, tasks, record)
-    return [results.get(place, Failure()) for place in range(len(tasks))]
+    unfinished = Failure(OutOfTime(LATE))
+    try:
+        with suppress(OutOfTime), _meter(progress, len(tasks)) as tell, run.active():
+            if executor is None:
+                spread(work, range(len(tasks)))
+            else:
+                _on_cluster(executor, tasks, record)
+    except KeyboardInterrupt:
+        unfinished = Failure()
+    return [results.get(place, unfinished) for place in range(len(tasks))]
 
 
 def _on_cluster(client: Any, tasks: Sequence[Task], record: Callable[[int, Any], None]) -> None:
     from distributed import as_completed
 
-    places = {client.submit(_alone, task, pure=False): place for place, task in enumerate(tasks)}
+    checkpoint()
+    seconds = None if math.isinf(left := seconds_left()) else max(left, 1e-3)
+    places = {
+        client.submit(_alone, task, seconds, pure=False): place for place, task in enumerate(tasks)
+    }
     try:
-        for future in as_completed(places, loop=client.loop):
-            record(places[future], attempt(future.result))
+        with suppress(TimeoutError):
+            for future in as_completed(places, loop=client.loop, timeout=seconds):
+                record(places[future], attempt(future.result))
     finally:
         client.cancel(list(places))
 
 
-def _alone(task: Task) -> Any:
-    with Run.start(None, 1).active():
+def _alone(task: Task, time_limit: float | None) -> Any:
+    # Cancelling does not stop a running task, so each has a deadline of its own.
+    with Run.start(time_limit, 1).active():
         return attempt(task)
 
 
 @contextmanager
 def _meter(progress: Progress, total: int) -> Iterator[Callable[[int, int], None]]:
-    if callable(progress):
-        yield progress
-    elif not (progress and sys.stderr.isatty()):
-        yield lambda done, total: None
+    if callable(progress) or not progress:
+        yield progress or (lambda done, total: None)
     else:
-        from rich import console
-        from rich import progress as bars
-
-        columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-        with bars.Progress(
-            *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
-        ) as bar:
-            line = bar.add_task("", total=total)
-            yield lambda done, total: bar.update(line, completed=done)
+        with working(f"0 of {total}", total) as update:
+            yield lambda done, total: update(f"{done} of {total}", done)

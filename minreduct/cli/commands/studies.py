@@ -115,24 +115,20 @@ def sweep(
     solver: Solver = "auto",
     scheduler: Scheduler = None,
 ) -> None:
-    """Cross-validate the reduct while one parameter varies.
-
-    The time limit is for each search.
-    """
+    """Cross-validate the reduct while one parameter varies."""
     from minreduct.study.sweep import sweep
 
     saving.check([file])
-    table = options.read(file)
-    for line in table.notes:
-        note(line)
     if over in ("radius", "alpha", "quality") and getattr(options.modelling, over) is not None:
         raise MinreductError(f"The sweep sets --{over} itself. Give --values, or another --over.")
-    with cluster(scheduler) as executor:
+    with options.running(), cluster(scheduler) as executor:
+        table = options.read(file)
+        for line in table.notes:
+            note(line)
         frame = sweep(
             table, over, list(_numbers(values)) if values else None, folds=folds, seed=seed,
-            time_limit=options.time_limit, n_jobs=options.jobs, executor=executor, method=method,
-            solver=solver, prefer=prefer, slack=slack, prepare=options.prepare,
-            **options.keywords(table),
+            time_limit=None, executor=executor, method=method, solver=solver, prefer=prefer,
+            slack=slack, prepare=options.prepare, **options.keywords(table),
         )  # fmt: skip
     show_json(summaries.records(frame)) if options.json else show(summaries.sweep(frame))
     saving.save(frame, "sweep")
