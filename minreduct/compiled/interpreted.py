@@ -26,6 +26,8 @@ class Vector:
     __add__ = __radd__ = _itemwise(np.add)
     __mul__ = __rmul__ = _itemwise(np.multiply)
     __and__ = __rand__ = _itemwise(np.bitwise_and)
+    __or__ = __ror__ = _itemwise(np.bitwise_or)
+    __xor__ = __rxor__ = _itemwise(np.bitwise_xor)
     __sub__, __rsub__ = _itemwise(np.subtract), _itemwise(np.subtract, swapped=True)
     __truediv__, __rtruediv__ = _itemwise(np.divide), _itemwise(np.divide, swapped=True)
     __eq__, __ne__ = _itemwise(np.equal), _itemwise(np.not_equal)

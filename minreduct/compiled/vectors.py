@@ -1,6 +1,6 @@
 """Short vectors for the compiled loops, where Numba would not vectorise by itself.
 
-`load` gives a vector. The arithmetic operators, `&`, `smaller` and `larger` work on it item by
+`load` gives a vector. The arithmetic and bitwise operators, `smaller` and `larger` work item by
 item, with a plain number standing for a vector of it. A comparison gives a word with a bit for each
 item. LLVM lowers all this to whatever instructions the processor has.
 """
@@ -142,6 +142,8 @@ _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
 _define(operator.truediv, ir.IRBuilder.fdiv)
 _define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.xor, ir.IRBuilder.xor)
 _define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 for _sign, _operation in (
