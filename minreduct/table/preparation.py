@@ -1,15 +1,20 @@
 """Filling missing cells, binning and widening. Each is fitted on one column and can be applied to
 others."""
 
-import warnings
-from dataclasses import dataclass
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from minreduct.errors import MinreductError
+from minreduct.support.names import Name, positions
+from minreduct.table.bins import Bin, is_time
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.join import joined
-from minreduct.table.parsing.numeric import code_intervals, code_numbers
+from minreduct.table.parsing.numeric import code_intervals
 
 
 @dataclass(frozen=True)
@@ -37,53 +42,60 @@ class Fill:
 
 
 @dataclass(frozen=True)
-class Bin:
-    edges: tuple[float, ...]
-
-    @classmethod
-    def fit(cls, column: Column, n: int, strategy: str) -> "Bin":
-        from sklearn.preprocessing import KBinsDiscretizer
-
-        values = _known_numbers(column)
-        binner = KBinsDiscretizer(
-            min(n, max(2, len(values))) if strategy == "kmeans" else n,
-            encode="ordinal",
-            strategy=strategy,
-            quantile_method="averaged_inverted_cdf",
-            subsample=None,
-        )
-        if len(column.levels) == 1:
-            return cls(())
-        with warnings.catch_warnings(action="ignore"):  # about bins that come out empty
-            return cls(tuple(binner.fit(values[:, None]).bin_edges_[0][1:-1].tolist()))
-
-    def __call__(self, column: Column) -> Column:
-        ranks, levels = code_numbers(np.searchsorted(self.edges, column.numbers(), side="right"))
-        return column.recoded(renumbered(column.codes, ranks), levels)
-
-
-@dataclass(frozen=True)
 class Widen:
     margin: float
 
     @classmethod
     def fit(cls, column: Column, k: float) -> "Widen":
-        values = _known_numbers(column)
-        return cls(k * float(values.std(ddof=1)) if len(values) > 1 else 0.0)
+        values = column.numbers()[column.codes[column.codes != MISSING]]
+        if len(values) < 2:
+            return cls(0.0)
+        # Scaling by a power of two rounds nothing, and keeps the squares within a float's range.
+        scale = math.ldexp(1, math.frexp(np.abs(values).max())[1] - 1)
+        return cls(float(k) * float((values / scale).std(ddof=1)) * scale)
 
     def __call__(self, column: Column) -> Column:
-        ranks, levels = code_intervals(column.numbers()[:, None] + [-self.margin, self.margin])
-        return column.recoded(renumbered(column.codes, ranks), levels, Kind.INTERVAL)
+        with np.errstate(over="ignore"):
+            ends = column.numbers()[:, None] + [-self.margin, self.margin]
+        ranks, levels = code_intervals(ends.clip(-sys.float_info.max, sys.float_info.max))
+        widened = column.recoded(renumbered(column.codes, ranks), levels, Kind.INTERVAL)
+        return replace(widened, ranges=None)
 
 
 Step = Fill | Bin | Widen
 
 
 def is_measure(column: Column) -> bool:
-    """Whether a column holds quantities, rather than labels, ranks, truth values or times."""
-    quantities = column.kind is Kind.NUMBER and column.levels.dtype.kind in "ifO"
-    return quantities and len(column.levels) > 0 and not column.nominal and column.order is None
+    """Whether a column holds quantities or times: not labels, ranks, truth values or bins."""
+    quantities = column.kind is Kind.NUMBER and column.levels.dtype.kind != "b"
+    symbols = column.nominal or column.order is not None or column.ranges is not None
+    return quantities and len(column.levels) > 0 and not symbols
 
 
-def _known_numbers(column: Column) -> np.ndarray:
-    return column.numbers()[column.codes[column.codes != MISSING]]
+def is_quantity(column: Column) -> bool:
+    return is_measure(column) and not is_time(column)
+
+
+def named_measures(names: Name | Iterable[Name], columns: Sequence[Column]) -> list[Column]:
+    """The columns that a user asked to have cut."""
+    named = [columns[place] for place in positions(names, [one.name for one in columns])]
+    for column in named:
+        if not is_measure(column):
+            why = "is binned already" if column.ranges else "holds no measurements or dates"
+            raise MinreductError(
+                f"Column {column.name!r} {why}, so it cannot be cut. Leave it out."
+            )
+    return named
+
+
+def supervised_bins(columns: Iterable[Column], target: Column | None) -> dict[Name, Bin]:
+    """Fayyad and Irani's bins for each column."""
+    from minreduct.table.mdl import Splitter  # reading a table has no other need of Numba
+
+    if target is None:
+        raise MinreductError("The mdl strategy cuts between classes, so it needs a decision.")
+    columns = list(columns)
+    if target in columns:
+        raise MinreductError("The mdl strategy cannot cut the decision. Give it a number of bins.")
+    splitter = Splitter(target.codes)
+    return {column.name: Bin.after(column, splitter.cuts(column.codes)) for column in columns}

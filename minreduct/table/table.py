@@ -3,7 +3,7 @@
 import copy
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name, counted, listing, one_of, positions
+from minreduct.table.bins import Bin
 from minreduct.table.column import MISSING, Column
 from minreduct.table.join import joined
 from minreduct.table.parsing.build import DEFAULT_DECISION, Names, build, read_target
@@ -21,7 +22,15 @@ from minreduct.table.parsing.frames import from_memory
 from minreduct.table.parsing.raw import Raw, check_size
 from minreduct.table.parsing.remarks import remarks
 from minreduct.table.parsing.twins import Twins
-from minreduct.table.preparation import Bin, Fill, Step, Widen, is_measure
+from minreduct.table.preparation import (
+    Fill,
+    Step,
+    Widen,
+    is_measure,
+    is_quantity,
+    named_measures,
+    supervised_bins,
+)
 from minreduct.table.writing import check_not_source, write_columns
 
 
@@ -57,10 +66,11 @@ class Table:
         self._source = raw.source
         self._steps: tuple[dict[Name, Step], ...] = ()
         self._lines = raw.index.to_numpy() if raw.unit == "line" else None
-        self._index = raw.index.copy(deep=True) if self._lines is None else pd.RangeIndex(len(self))
+        rows = len(self._columns[0].codes)
+        self._index = raw.index.copy(deep=True) if self._lines is None else pd.RangeIndex(rows)
 
     def __len__(self) -> int:
-        return len(self._columns[0].codes)
+        return len(self._index)
 
     def __repr__(self) -> str:
         decision = "no decision" if self._target is None else f"decision {self.decision!r}"
@@ -178,27 +188,79 @@ class Table:
         """Missing cells replaced by their column's commonest value."""
         one_of(how, ("mode",), "way to fill missing cells")
         steps = {column.name: Fill.fit(column) for column in self._columns if len(column.levels)}
-        return self._prepared(steps, "Missing cells are filled with each column's commonest value.")
+        return self.prepared(steps, "Missing cells are filled with each column's commonest value.")
 
-    def bin(self, n: int, strategy: str = "uniform") -> "Table":
-        """Numbers replaced by bins from 0 to n - 1; the decision too, if it has over n values."""
-        if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
-            raise MinreductError(f"The number of bins must be a whole number from 2 up, not {n!r}.")
-        strategy = one_of(strategy, ("uniform", "quantile", "kmeans"), "binning strategy")
-        target = [self._target] if self._target and len(self._target.levels) > n else []
-        measures = filter(is_measure, (*self._columns, *target))
-        steps = {column.name: Bin.fit(column, n, strategy) for column in measures}
+    def bin(
+        self, n: int | None = None, strategy: str = "uniform", columns: Names | None = None
+    ) -> "Table":
+        """Measurements replaced by the ranges that they fall into.
+
+        Parameters
+        ----------
+        n : int, optional
+            The number of bins. `"mdl"` takes none.
+        strategy : {"uniform", "quantile", "kmeans", "mdl"}
+            Bins of equal width, of equal size, around k-means centres, or between the classes.
+        columns : names, optional
+            Cut only these, which may be dates or the decision. By default all numbers are cut, and
+            the decision if it has over n values; `"mdl"` cuts all numbers and dates.
+
+        References
+        ----------
+        Fayyad and Irani (1993), Multi-interval discretization of continuous-valued attributes for
+        classification learning, IJCAI.
+
+        Examples
+        --------
+        >>> import minreduct as mr, pandas as pd
+        >>> frame = pd.DataFrame({"dose": [1, 2, 2, 7, 8, 8], "well": list("nnnyyy")})
+        >>> mr.Table(frame).bin(strategy="mdl").to_frame()["dose"].tolist()
+        ['<= 4.5', '<= 4.5', '<= 4.5', '> 4.5', '> 4.5', '> 4.5']
+        """
+        strategy = one_of(strategy, ("uniform", "quantile", "kmeans", "mdl"), "binning strategy")
+        named = None if columns is None else named_measures(columns, self._selected(None, False))
+        if strategy == "mdl":
+            if n is not None:
+                raise MinreductError("The mdl strategy finds the number of bins. Give none.")
+            measures = filter(is_measure, self._columns) if named is None else named
+            steps, how = supervised_bins(measures, self._target), "between the classes (MDL)"
+        else:
+            if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
+                raise MinreductError(
+                    f"The number of bins must be a whole number from 2 up, not {n!r}."
+                )
+            target = [self._target] if self._target and len(self._target.levels) > n else []
+            measures = filter(is_quantity, (*self._columns, *target)) if named is None else named
+            steps = {column.name: Bin.fit(column, n, strategy) for column in measures}
+            how = f"into {n} {strategy} bins"
         also = ", the decision among them" if self.decision in steps else ""
-        return self._prepared(
-            steps, f"Cut into {n} {strategy} bins: {counted(len(steps), 'column')}{also}."
-        )
+        which = counted(len(steps), "column") + also if named is None else listing(steps)
+        return self.prepared(steps, f"Cut {how}: {which}.")
 
     def widen(self, k: float) -> "Table":
         """Each number replaced by the interval of k standard deviations to either side."""
         if not isinstance(k, int | float | np.number) or not 0 <= k < math.inf:
             raise MinreductError(f"Widen by a number of standard deviations from 0 up, not {k!r}.")
-        steps = {column.name: Widen.fit(column, k) for column in filter(is_measure, self._columns)}
-        return self._prepared(steps, f"Numbers are widened by {k:g} standard deviations each way.")
+        numbers = [one for one in self._columns if is_quantity(one) or one.ranges]
+        steps = {column.name: Widen.fit(column, k) for column in numbers}
+        return self.prepared(steps, f"Numbers are widened by {k:g} standard deviations each way.")
+
+    def prepared(self, steps: Mapping[Name, Step], note: str = "") -> "Table":
+        """The table after a fitted step for some of its columns, which later rows will take too."""
+        if not steps:
+            return self
+        table = self._mapped(lambda one: steps[one.name](one) if one.name in steps else one)
+        table._steps = (*self._steps, dict(steps))
+        table._notes = (*self._notes, note) if note else self._notes
+        return table
+
+    def without(self, attributes: Names) -> "Table":
+        """The table less some of its attributes."""
+        places = set(positions(attributes, self._attributes, "attribute"))
+        table = copy.copy(self)
+        table._columns = tuple(one for at, one in enumerate(self._columns) if at not in places)
+        table._attributes = tuple(column.name for column in table._columns)
+        return table
 
     def to_frame(self, attributes: Names | None = None) -> pd.DataFrame:
         """The identifiers, the attributes (all by default) and the decision."""
@@ -224,12 +286,6 @@ class Table:
         table._identifiers = tuple(map(change, self._identifiers))
         table._columns = tuple(map(change, self._columns))
         table._target = self._target and change(self._target)
-        return table
-
-    def _prepared(self, steps: dict[Name, Any], note: str) -> "Table":
-        table = self._mapped(lambda one: steps[one.name](one) if one.name in steps else one)
-        table._steps = (*self._steps, steps)
-        table._notes = (*self._notes, note) if steps else self._notes
         return table
 
     def _incoming(self, frame: Any) -> tuple[Raw, int]:

@@ -5,7 +5,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.preprocessing import KBinsDiscretizer
 
 from minreduct.errors import MinreductError
 from minreduct.io.files import read_table
@@ -122,24 +121,10 @@ def test_twin_columns(cells):
         Table(FRAME, intervals=True)
 
 
-@pytest.mark.parametrize("strategy", ["uniform", "quantile", "kmeans"])
-def test_bins_are_scikit_learns_and_carry_over_to_new_rows(strategy):
-    values = np.random.default_rng(0).normal(size=(60, 3))
-    binner = KBinsDiscretizer(
-        4, encode="ordinal", strategy=strategy, quantile_method="averaged_inverted_cdf"
-    )
-    expected = binner.fit(values[:40]).transform(values)
-    whole = Table(values)
-    binned = whole.take(range(40)).bin(4, strategy)
-    assert (binned.append(values[40:]).to_frame().to_numpy() == expected).all()
-    for rows in (values[40:], whole.take(range(40, 60))):
-        assert binned.conform(rows, [1])[0].values().tolist() == expected[40:, 1].tolist()
-    assert binned.conform(binned, [1])[0].values().tolist() == expected[:40, 1].tolist()
-
-
 def test_preparation_steps_chain(cells):
     table = Table(FRAME)
-    assert cells(table.bin(2))["dose"] == [0, 1, None, 0, 0, 0]
+    low, high = "< 5", ">= 5"
+    assert cells(table.bin(2))["dose"] == [low, high, None, low, low, low]
     assert [values[2:4] for values in cells(table.fill()).values()][:3] == [
         [4, 4],
         ["b", "b"],
