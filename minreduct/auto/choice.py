@@ -1,20 +1,22 @@
 """Choosing a model for someone who has not read the papers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from minreduct.errors import MinreductError
+from minreduct.auto.cutting import cut_and_screen
+from minreduct.auto.decision import MOST_SYMBOLS, class_bins, has_fractions, with_classes
+from minreduct.auto.sample import FEWEST_ROWS
 from minreduct.models import Classical, Dominance, Incomplete, Interval, Model, Neighborhood
 from minreduct.support.names import Name
-from minreduct.table import Column, Kind, Table
+from minreduct.table import Kind, Table
+from minreduct.table.bins import is_time
+from minreduct.table.preparation import is_measure
 
 SMALL_REGION = 0.9
 """A positive region with a smaller share of the rows is too small to stand for the table."""
-_MOST_SYMBOLS = 20
-_MOST_CLASSES = 50
+_FEWEST_ROWS_PER_CLASS = 3
+"""With fewer on average, the decision all but names the rows."""
 
 
 @dataclass(frozen=True)
@@ -34,39 +36,63 @@ class Choice:
     """The columns that were left out, each with the reason."""
 
 
-def choose(table: Table, kept: Collection[Name]) -> Choice:
-    return Choice(table, *_first_fitting(table))
+def choose(
+    table: Table,
+    kept: Collection[Name] = (),
+    excluded: Collection[Name] = (),
+    groups: Iterable[Collection[Name]] = (),
+) -> Choice:
+    """The first model that fits. Of a group of columns, all are set aside or none."""
+    limits = {name: step.cuts for name, step in class_bins(table).items()}
+    table = with_classes(table)
+    if declared := _declared_model(table):
+        return Choice(table, *declared, cuts=limits)
+    measured = _measured(table)
+    if not measured:
+        return Choice(table, *_symbolic_model(table), cuts=limits)
+    if scant := _too_little_evidence(table):
+        return Choice(table, Neighborhood("auto"), f"{measured}, and {scant}", cuts=limits)
+    table, cuts, set_aside = cut_and_screen(table, kept, excluded, groups)
+    why = f"{measured}, so measurements are cut and columns are screened"
+    return Choice(table, _symbolic_model(table)[0], why, 1, True, cuts | limits, set_aside)
 
 
-def _first_fitting(table: Table) -> tuple[Model, str]:
-    """The first model that fits, and why."""
-    columns, target = table.columns, table.target
-    if target is not None and _is_measure(target) and len(target.levels) > _MOST_CLASSES:
-        raise MinreductError(
-            f"The decision {target.name!r} is a number with {len(target.levels):,} distinct "
-            "values, and reducts keep classes apart. Bin it (--bins N, or table.bin(n)), choose "
-            "another decision, or name a model to take each value as a class."
-        )
-    if any(column.preference for column in columns):
+def _declared_model(table: Table) -> tuple[Model, str] | None:
+    if any(column.preference for column in table.columns):
         return Dominance(), "the file declares gain or cost criteria"
     if _is_ranked(table):
         return Dominance(), "the decision and the labels have declared orders"
-    for column in columns:
+    for column in table.columns:
         if column.kind is Kind.INTERVAL:
             return Interval(), f"{column.name} holds intervals"
-    for column in filter(_is_measure, columns if target is not None else ()):
-        if len(column.levels) > _MOST_SYMBOLS:
-            return Neighborhood("auto"), f"{column.name} has over {_MOST_SYMBOLS} distinct numbers"
-        if column.levels.dtype.kind in "fO" and np.any(column.levels % 1):
-            return Neighborhood("auto"), f"{column.name} has fractions"
-    for column in columns:
+    return None
+
+
+def _measured(table: Table) -> str | None:
+    """What shows that the table's numbers are no symbols, if it has a decision to cut them by."""
+    for column in filter(is_measure, table.columns if table.target is not None else ()):
+        if len(column.levels) > MOST_SYMBOLS:
+            values = "times" if is_time(column) else "numbers"
+            return f"{column.name} has over {MOST_SYMBOLS} distinct {values}"
+        if has_fractions(column):
+            return f"{column.name} has fractions"
+    return None
+
+
+def _too_little_evidence(table: Table) -> str | None:
+    assert table.target is not None
+    if len(table) < FEWEST_ROWS:
+        return f"under {FEWEST_ROWS} rows are too few to tell signal from chance"
+    if len(table) < _FEWEST_ROWS_PER_CLASS * len(table.target.levels):
+        return "the classes are too small to tell signal from chance"
+    return None
+
+
+def _symbolic_model(table: Table) -> tuple[Model, str]:
+    for column in table.columns:
         if column.has_missing:
             return Incomplete(), f"{column.name} has missing cells"
     return Classical(), "the values are symbols, and none is missing"
-
-
-def _is_measure(column: Column) -> bool:
-    return column.kind is Kind.NUMBER and not column.nominal and column.order is None
 
 
 def _is_ranked(table: Table) -> bool:

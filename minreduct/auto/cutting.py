@@ -1,0 +1,78 @@
+"""Cut and screen: from a table of measurements to a table of symbols that bear on the class.
+
+Whatever scatters the rows tells them apart, so on raw measurements a random column serves a reduct
+as well as any. Here such columns are set aside first, and the rest are cut between the classes.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minreduct.auto.sample import without_copies
+from minreduct.auto.screening import screen
+from minreduct.auto.thresholds import needs_cuts, place_cuts
+from minreduct.support.names import Name
+from minreduct.table import Column, Table
+from minreduct.table.bins import Bin
+
+BY_CHANCE = "no better than chance"
+CONSTANT = "never varies"
+EXCLUDED = "excluded"
+
+
+class CutTable(NamedTuple):
+    table: Table
+    cuts: dict[Name, tuple[Any, ...]]
+    set_aside: dict[Name, str]
+
+
+def cut_and_screen(
+    table: Table,
+    kept: Collection[Name],
+    excluded: Collection[Name],
+    groups: Iterable[Collection[Name]],
+) -> CutTable:
+    """Excluded columns are set aside too: once cut, the others could seldom stand in for them."""
+    assert table.target is not None
+    excluded = set(excluded)
+    reasons = {
+        column.name: EXCLUDED if column.name in excluded else CONSTANT
+        for column in table.columns
+        if column.name in excluded or len(column.levels) < 2
+    }
+    # In order of name, so that no tie is broken by the order of the columns.
+    columns = sorted(
+        (one for one in table.columns if one.name not in reasons), key=lambda one: str(one.name)
+    )
+    passed, bins = _fit(columns, table.target, set(kept)) if columns else (set(), {})
+    for group in groups:
+        if not passed.isdisjoint(group):
+            passed.update(set(group) - excluded)
+    staying = passed.union(kept)
+    set_aside = {
+        name: reasons.get(name, BY_CHANCE) for name in table.attributes if name not in staying
+    }
+    table = table.without(set_aside)
+    # A measurement that stays only with its group is not cut, so it tells no rows apart.
+    steps = {
+        column.name: bins.get(column.name) or Bin.after(column, ())
+        for column in filter(needs_cuts, table.columns)
+    }
+    cuts = {name: step.cuts for name, step in steps.items()}
+    return CutTable(table.prepared(steps), cuts, set_aside)
+
+
+def _fit(
+    columns: list[Column], target: Column, kept: set[Name]
+) -> tuple[set[Name], dict[Name, Bin]]:
+    """The columns that pass or are kept, and the bins of the measurements among them."""
+    classes = target.codes
+    if (rows := without_copies(columns, target)) is not None:
+        columns = [column.recoded(column.codes[rows], column.levels) for column in columns]
+        classes = classes[rows]
+    screening = screen(columns, classes)
+    wanted = set(np.flatnonzero(screening.passed | [one.name in kept for one in columns]).tolist())
+    cuts = place_cuts(columns, classes, screening, wanted)
+    bins = {columns[place].name: Bin.after(columns[place], codes) for place, codes in cuts.items()}
+    return {columns[place].name for place in wanted}, bins

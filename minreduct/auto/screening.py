@@ -1,0 +1,92 @@
+"""Finding the columns that show more about the class than chance would."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from minreduct.auto.evidence import Judge
+from minreduct.auto.partners import pairs_to_weigh
+from minreduct.auto.sample import grid_of, has_order, split_at
+from minreduct.support.bits import Array, Indices, Mask
+from minreduct.table import Column
+from minreduct.table.mdl import Splitter
+
+_ODDS = 40.0
+"""The Bayes factor that a column needs, for each doubtful column per column that passes."""
+_LEAST_ODDS = 10.0
+_QUANTILES, _MOST_LABELS = 64, 64
+"""Alone, a measurement is seen in halves, quarters and so on, down to this. Both fit a byte."""
+_MOST_LABELS_IN_PAIRS = 32
+_ROWS_PER_CELL = 12
+"""Beside another, a measurement is seen in up to 8 quantiles, while the cells stay this full."""
+
+
+class Screening(NamedTuple):
+    evidence: Array
+    """For each column, in nats: alone or, if it has a partner, beside that."""
+    passed: Mask
+    partners: dict[int, int]
+    """The columns that passed only beside another, each with that other."""
+
+
+def screen(columns: Sequence[Column], classes: Array) -> Screening:
+    """Screen columns that vary. A column that passes only beside another takes that one along."""
+    judge = Judge(classes)
+    evidence = _alone(judge, columns)
+    passed = _passing(evidence)
+    best, partners = _beside(judge, columns, evidence, passed)
+    paired = np.flatnonzero(~passed & (best >= _needed(passed.sum() + 1, len(columns))))
+    evidence[paired] = best[paired]
+    passed[paired] = passed[partners[paired]] = True
+    return Screening(
+        evidence, passed, dict(zip(paired.tolist(), partners[paired].tolist(), strict=True))
+    )
+
+
+def _needed(rank: Array | int, count: int) -> Array:
+    """The more columns pass, the likelier it is that the next is no accident either."""
+    return np.log(np.maximum(_ODDS * (count - rank + 1) / rank, _LEAST_ODDS))
+
+
+def _passing(evidence: Array) -> Mask:
+    """From the strongest down, until one falls short."""
+    ranked = np.sort(evidence)[::-1]
+    short = ranked < _needed(np.arange(1, len(ranked) + 1), len(ranked))
+    return evidence > ranked[short].max(initial=-np.inf)
+
+
+def _alone(judge: Judge, columns: Sequence[Column]) -> Array:
+    evidence = judge.alone(grid_of(columns, _QUANTILES, _MOST_LABELS))
+    measures = [place for place, column in enumerate(columns) if has_order(column)]
+    if measures:
+        # The best cut may lie far out in a tail. It pays for having been chosen among all.
+        splitter, ordered = Splitter(judge.classes), [columns[place] for place in measures]
+        cuts = [splitter.best(column.codes)[0] for column in ordered]
+        choices = np.log([len(column.levels) - 1 for column in ordered])
+        evidence[measures] = np.maximum(
+            evidence[measures], judge.alone(split_at(ordered, cuts)) - choices
+        )
+    for place, column in enumerate(columns):
+        if not has_order(column) and len(column.levels) > _MOST_LABELS:
+            evidence[place] = max(evidence[place], judge.of_labels(column.codes))
+    return evidence
+
+
+def _beside(
+    judge: Judge, columns: Sequence[Column], evidence: Array, passed: Mask
+) -> tuple[Array, Indices]:
+    """Each column's best evidence beside another, less the price of choosing it; and that other."""
+    rows = len(judge.classes)
+    quantiles = next((count for count in (8, 4) if rows >= _ROWS_PER_CELL * count**2), 2)
+    grid = grid_of(columns, quantiles, _MOST_LABELS_IN_PAIRS)
+    pairs = pairs_to_weigh(judge, grid, evidence, passed)
+    # Half of the doubt goes to the partners that passed, and half to the rest.
+    prices = np.log(2 * np.where(passed, passed.sum(), (~passed).sum()))
+    owners, others = pairs.ravel(), pairs[:, ::-1].ravel()
+    weights = judge.beside(grid, pairs).ravel() - prices[others]
+    best, partners = np.full(len(columns), -np.inf), np.arange(len(columns))
+    np.maximum.at(best, owners, weights)
+    winning = weights == best[owners]
+    partners[owners[winning]] = others[winning]
+    return best, partners
