@@ -1,0 +1,114 @@
+"""The best attributes of each size, by any measure, as a data frame."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minreduct.criteria import CRITERIA, Criterion, named_criterion
+from minreduct.errors import MinreductError
+from minreduct.formulation.of_table import TableFormulation
+from minreduct.formulation.terms import Terms
+from minreduct.methods.predicting import score_of
+from minreduct.prediction.best_columns import Best, Search
+from minreduct.support.bits import Mask, mask_of
+from minreduct.support.names import counted, one_of
+from minreduct.support.runtime import OutOfTime, Run
+
+PREDICTION = "prediction"
+
+
+class FrontierInterrupted(KeyboardInterrupt):
+    """Ctrl-C stopped the search. `best` is the frontier as far as it got."""
+
+    def __init__(self, best: pd.DataFrame) -> None:
+        super().__init__("the frontier so far is in this exception's .best")
+        self.best = best
+
+
+def frontier(
+    formulation: TableFormulation,
+    max_size: int = 8,
+    measure: Criterion | str | None = None,
+    time_limit: float | None = 60,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """See `Problem.frontier`."""
+    if isinstance(max_size, bool) or not (isinstance(max_size, Integral) and max_size > 0):
+        raise MinreductError(f"max_size must be a whole number from 1 up, not {max_size!r}.")
+    terms, options = formulation.asked_terms, formulation.options
+    if terms.kept.sum() > max_size:
+        kept = counted(int(terms.kept.sum()), "kept attribute")
+        raise MinreductError(f"There is no room for {kept} in a size of {max_size}. Raise it.")
+    if not terms.allowed.any():
+        raise MinreductError("Every attribute is excluded. Exclude fewer.")
+    if options.redundancy > 1:
+        raise MinreductError("A frontier takes no redundancy. Leave it out, or use solve.")
+    if measure is None and (options.model, options.preserve) == ("auto", None):
+        measure = None if formulation.table.target is None else PREDICTION
+    elif measure is not None and not isinstance(measure, Criterion):
+        measure = one_of(measure, [PREDICTION, *CRITERIA], "measure")
+    with Run.start(time_limit, n_jobs).active():
+        if measure == PREDICTION:
+            return _predicting(formulation, int(max_size))
+        criterion = formulation.criterion if measure is None else named_criterion(measure)
+        return _preserving(formulation, criterion, int(max_size))
+
+
+def _preserving(formulation: TableFormulation, criterion: Criterion, max_size: int) -> pd.DataFrame:
+    raise MinreductError("Only the measure 'prediction' has a frontier.")
+
+
+def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
+    table, terms = formulation.table, formulation.asked_terms
+    if table.target is None:
+        raise MinreductError("Prediction needs a decision, and the table has none.")
+    score = score_of(formulation, terms)
+    kept, free = np.flatnonzero(terms.kept), np.flatnonzero(terms.allowed & ~terms.kept)
+    search = Search(score, tuple(kept.tolist()), free.tolist(), terms.prices)
+    found: list[Best] = []
+    notes = list(score.sample.notes)
+
+    def record(best: Best) -> dict[str, Any]:
+        value = round(best.gain / score.perfect, 6) if len(score.sample.sizes) > 1 else 0.0
+        return _record(terms, mask_of(list(best.subset), len(terms.names)), value)
+
+    def so_far() -> pd.DataFrame:
+        enough = search.enough(found)
+        rows = [record(one) | {"optimal": one.optimal, "enough": one is enough} for one in found]
+        frame = _frame(rows, formulation, PREDICTION, notes)
+        frame.attrs["rows"] = len(score.sample)
+        if terms.priced:
+            frame.attrs["budgets"] = list(map(record, search.budgets()))
+        return frame
+
+    try:
+        for best in search.sizes(max_size):
+            found.append(best)
+        if terms.priced:
+            search.extend_budgets(max_size)
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        size = len(found[-1].subset) + 1 if found else max(len(kept), 1)
+        found += search.so_far(size) if size <= max_size else []
+        if not found:
+            raise
+        cause = "The time limit" if isinstance(stop, OutOfTime) else "An interruption"
+        notes.append(f"{cause} cut the search short at size {len(found[-1].subset)}.")
+        if isinstance(stop, KeyboardInterrupt):
+            raise FrontierInterrupted(so_far()) from None
+    return so_far()
+
+
+def _record(terms: Terms, chosen: Mask, value: float) -> dict[str, Any]:
+    size, attributes = int(chosen.sum()), terms.named(chosen)
+    return {"size": size, "attributes": attributes, "value": value, "cost": terms.cost(chosen)}
+
+
+def _frame(
+    rows: list[dict[str, Any]], formulation: TableFormulation, measure: str, notes: Iterable[str]
+) -> pd.DataFrame:
+    frame, source = pd.DataFrame(rows).set_index("size"), formulation.table.source
+    frame.attrs.update(measure=measure, notes=tuple(notes), sources=[str(source)] if source else [])
+    return frame
