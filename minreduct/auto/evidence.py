@@ -16,6 +16,8 @@ from minreduct.support.runtime import spread
 
 _CONCENTRATIONS = np.array([2.0, 16.0, 128.0, 1024.0])
 """From blocks that are nearly pure to blocks that barely differ. The best fit counts."""
+_TREND = 0.3
+"""The prior variance of a class's mean, in the column's own: about half a standard deviation."""
 _STEPS_PER_SLICE = 10_000_000
 """About 10 ms between looks at the clock."""
 _STEPS_PER_CELL = 20
@@ -84,6 +86,19 @@ class Judge:
         known = codes >= 0
         codes, classes = codes[known].astype(np.int64), self.classes[known]
         return self._score(codes, classes) - self._score(np.zeros_like(codes), classes)
+
+    def of_trend(self, codes: Array, ranks: Array) -> float:
+        """The evidence that the classes' mean ranks differ, given each level's rank from 0 to 1.
+
+        It is the Bayes factor of Kruskal and Wallis's test, and finds a gentle slope sooner than
+        any cut does. No allowance is made for ties, so that they can only lower it.
+        """
+        classes, count = np.where(codes < 0, self.class_count, self.classes), self.class_count
+        sizes = np.bincount(classes, minlength=count)[:count]
+        sums = np.bincount(classes, ranks[codes] - 0.5, count)[:count]
+        odds = _TREND * sizes
+        gains = 12 * sums**2 / sizes.clip(1) * odds / (1 + odds)
+        return float(gains.sum() - (1 - sizes / sizes.sum()) @ np.log1p(odds)) / 2
 
     def steps(self, cells: int) -> int:
         """The work of weighing one pair with a contingency table of so many cells."""

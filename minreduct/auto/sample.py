@@ -50,7 +50,7 @@ def grid_of(columns: Sequence[Column], quantiles: int, labels: int) -> Grid:
         checkpoint()
         counts = level_counts(column)
         if ordered[place]:
-            width, lookup = quantiles, _quantiles(counts, quantiles)
+            width, lookup = quantiles, (mid_ranks(counts) * quantiles).astype(np.intp)
         else:
             width = min(len(counts), labels)
             lookup = np.argsort(-counts, kind="stable").argsort().clip(max=width - 1)
@@ -67,7 +67,7 @@ def split_at(columns: Sequence[Column], cuts: Sequence[int]) -> Grid:
     return Grid(cells, np.full(len(columns), 2), np.zeros(len(columns), np.bool_))
 
 
-def _quantiles(counts: Array, count: int) -> Array:
-    """The quantile of each level's middle row."""
+def mid_ranks(counts: Array) -> Array:
+    """The share of the rows that lie below each level's middle row."""
     ends = counts.cumsum()
-    return ((ends - counts / 2) * (count / ends[-1])).astype(np.intp)
+    return (ends - counts / 2) / ends[-1]

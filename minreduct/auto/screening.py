@@ -7,12 +7,14 @@ import numpy as np
 
 from minreduct.auto.evidence import Judge
 from minreduct.auto.partners import pairs_to_weigh
-from minreduct.auto.sample import grid_of, has_order, split_at
+from minreduct.auto.sample import grid_of, has_order, mid_ranks, split_at
 from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.runtime import checkpoint
 from minreduct.table import Column
+from minreduct.table.bins import level_counts
 from minreduct.table.mdl import Splitter
 
-_ODDS = 40.0
+_ODDS = 25.0
 """The Bayes factor that a column needs, for each doubtful column per column that passes."""
 _LEAST_ODDS = 10.0
 _QUANTILES, _MOST_LABELS = 64, 64
@@ -68,7 +70,11 @@ def _alone(judge: Judge, columns: Sequence[Column]) -> Array:
             evidence[measures], judge.alone(split_at(ordered, cuts)) - choices
         )
     for place, column in enumerate(columns):
-        if not has_order(column) and len(column.levels) > _MOST_LABELS:
+        checkpoint()
+        if has_order(column):
+            trend = judge.of_trend(column.codes, mid_ranks(level_counts(column)))
+            evidence[place] = max(evidence[place], trend)
+        elif len(column.levels) > _MOST_LABELS:
             evidence[place] = max(evidence[place], judge.of_labels(column.codes))
     return evidence
 
