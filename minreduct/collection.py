@@ -26,9 +26,22 @@ from minreduct.table import check_not_source
 
 
 class Collection(Solvable):
-    """Sets of attributes, each of which an answer must meet. Absorbed sets are dropped.
+    """Sets of attributes, each of which an answer must meet: a hitting-set problem.
 
-    `attributes` fixes the names and their order; by default they are the sets' members, sorted.
+    A set that contains another is dropped, since it asks nothing more.
+
+    Parameters
+    ----------
+    sets : iterable of iterables of names
+    attributes : list, optional
+        The names and their order. By default, the sets' members, sorted.
+    keep, exclude, costs
+        As for `Problem`.
+
+    Examples
+    --------
+    >>> list(mr.Collection([{"a", "b"}, {"a", "b", "c"}]))
+    [('a', 'b')]
     """
 
     _formulation: SetsFormulation
@@ -74,7 +87,22 @@ class Collection(Solvable):
         exclude: Names = (),
         costs: Mapping[Any, float] | None = None,
     ) -> "Collection":
-        """Read a PACE `.hgr` file. Attributes are numbers from 1, unless `write` named them."""
+        """Read a hitting-set file of the PACE challenge.
+
+        Attributes are numbers from 1, unless `write` named them.
+
+        Parameters
+        ----------
+        path : path or binary file
+        keep, exclude, costs
+            As for `Problem`.
+
+        Examples
+        --------
+        >>> import io
+        >>> list(mr.Collection.read(io.BytesIO(b"p hs 3 1\\n1 3")))
+        [(1, 3)]
+        """
         data, source = load(path)
         collection = cls(*parse_hgr(data), keep=keep, exclude=exclude, costs=costs)
         collection.source = source.path if source else None
@@ -122,6 +150,17 @@ class Collection(Solvable):
         """Save the sets as PACE `.hgr`, or their 0-1 program as `.lp` or `.mps`.
 
         Only the program holds the costs and the kept attributes.
+
+        Parameters
+        ----------
+        path : path
+            Its ending gives the format.
+
+        Examples
+        --------
+        >>> mr.Collection([{"a", "b"}]).write("sets.hgr")
+        >>> list(mr.Collection.read("sets.hgr"))
+        [('a', 'b')]
         """
         check_not_source(path, self.source)
         suffix, width = Path(path).suffix.lower(), len(self.attributes)

@@ -25,19 +25,62 @@ from minreduct.results.reduct import Reduct
 from minreduct.rules import Rules
 from minreduct.solvable import Solvable
 from minreduct.support.bits import Mask
-from minreduct.support.names import Name
+from minreduct.support.names import Name, as_tuple
 from minreduct.support.runtime import Run
 from minreduct.table import Table
 
 
 class Problem(Solvable):
-    """Which attributes of a table keep its power to tell rows apart.
+    """Which attributes of a decision table keep its power to tell rows apart.
 
-    `table` may also be a path or a data frame, whose last column is then the decision. `model` is
-    a model, its name, or `"auto"`. `preserve` is `"positive"` (the default), `"generalized"`,
-    `"pairs"` or `"granularity"` (the default with no decision). With `"positive"`, `classes` keeps
-    only those classes' part of the region, and `quality` only that share of it. `keep` attributes
-    are in every answer and `exclude` in none. `costs` maps names to positive numbers.
+    A *model* says when attributes tell two rows apart, and a *criterion* which pairs of rows must
+    stay apart. Attributes that keep the criterion as all of them do are *sufficient*. A *reduct*
+    is a sufficient set from which nothing can be dropped; `solve` finds a smallest one.
+
+    Parameters
+    ----------
+    table : Table, path or DataFrame
+        Of a file or a frame, the last column is the decision.
+    model : str or model, default "auto"
+        `"classical"` (symbols), `"incomplete"` (missing cells), `"dominance"` (ranked values),
+        `"interval"`, `"neighborhood"` (distances), `"set_valued"` or `"fuzzy"`; or such a model
+        with its settings. `"auto"` chooses, cuts measurements at thresholds and screens out noise.
+    preserve : str or VariablePrecision, optional
+        The criterion: `"positive"` (the positive region; the default), `"generalized"` (each row's
+        possible classes), `"pairs"` (every distinction between classes), `"granularity"` (between
+        rows; the default with no decision), `"majority"` or `"entropy"`.
+    classes : list, optional
+        Keep only these classes' part of the positive region.
+    quality : float, optional
+        Keep only this share of the criterion's measure, for an approximate reduct.
+    keep, exclude : list of names
+        Attributes that are in every answer, or in none.
+    costs : dict, optional
+        Names to numbers from 0 up; the others cost 1. The exact method then minimises the cost.
+    redundancy : int, default 1
+        Tell each pair apart this many times, so that any `redundancy - 1` attributes may fail.
+    groups : dict, optional
+        Names to lists of columns that come together. A group is one attribute.
+
+    Notes
+    -----
+    The methods of `solve` are `"exact"` and the heuristics `"significance"`, `"frequency"` and
+    `"johnson"`. The exact method's solvers are `"auto"`, `"native"`, `"cbc"` and `"cpsat"`.
+    Every `time_limit` is in seconds and covers its whole call; None means no limit. `n_jobs` is
+    the number of threads, with -1 for all cores.
+
+    References
+    ----------
+    Pawlak, "Rough sets", International Journal of Computer and Information Sciences 11(5), 1982.
+
+    Examples
+    --------
+    >>> flu = {"fever": [1, 1, 0, 0], "cough": [1, 0, 1, 0], "ache": [0, 1, 1, 1]}
+    >>> problem = mr.Problem(flu | {"flu": ["yes", "no", "no", "no"]})
+    >>> problem.solve()
+    <Reduct: 1 attribute, proved minimum: ['ache']>
+    >>> list(problem.reducts())
+    [('ache',), ('fever', 'cough')]
     """
 
     _formulation: TableFormulation
@@ -71,6 +114,7 @@ class Problem(Solvable):
 
     @property
     def table(self) -> Table:
+        """The table as it was given, before any cuts of `auto`."""
         return self._formulation.table
 
     @property
@@ -88,6 +132,16 @@ class Problem(Solvable):
         """The reasons for what was chosen automatically."""
         return self._formulation.why
 
+    @property
+    def cuts(self) -> dict[Name, tuple[Any, ...]]:
+        """The thresholds at which `auto` cut each measurement."""
+        return dict(self._formulation.choice.cuts)
+
+    @property
+    def set_aside(self) -> dict[Name, str]:
+        """The columns that `auto` screened out, each with the reason."""
+        return dict(self._formulation.choice.set_aside)
+
     def describe(self) -> str:
         """The model and the criterion in a sentence, with any reasons for them."""
         why = f" ({self.why})" if self.why else ""
@@ -96,7 +150,22 @@ class Problem(Solvable):
     def report(
         self, best: Reduct, *, explain: bool = False, time_limit: float | None = 60
     ) -> Report:
-        """An answer for reading. `explain` adds two rows that need each attribute."""
+        """An answer for reading, with what its reader should know.
+
+        Parameters
+        ----------
+        best : Reduct
+        explain : bool, default False
+            For each attribute, also show two rows that need it.
+        time_limit : float or None, default 60
+            What can't be had by then is left out, and said.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> problem.report(problem.solve()).to_dict()["core"]
+        []
+        """
         if explain:
             self._formulation.require_sets()
         with Run.start(time_limit).active():
@@ -107,21 +176,49 @@ class Problem(Solvable):
         if self.table.target is None:
             raise MinreductError("Rules need a decision, and the table has none.")
         with Run.start(time_limit).active():
-            chosen = self._chosen(self.solve() if attributes is None else attributes)
-            system, criterion = self._formulation.system, self._formulation.criterion
+            names = as_tuple(self.solve() if attributes is None else attributes)
+            formulation = self._formulation.including(names)
+            system, criterion = formulation.system, formulation.criterion
+            chosen = formulation.terms.mask(names)
             return Rules(
                 system, chosen[system.attribute_of], criterion.counted_classes(system.table)
             )
 
     def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
-        """The minimal discernibility sets. The collection keeps this problem's terms."""
+        """The minimal discernibility sets: those without which the rest are not sufficient.
+
+        The collection keeps this problem's terms.
+
+        Parameters
+        ----------
+        time_limit : float, optional
+        n_jobs : int, default -1
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> list(problem.sets())
+        [('a', 'c'), ('b', 'c')]
+        """
         self._formulation.require_sets()
         with Run.start(time_limit, n_jobs).active():
             sets = minimal_sets(self._formulation.cover)
             return Collection._packed(sets, self._formulation.terms, self.table.source)
 
     def matrix(self) -> pd.DataFrame:
-        """A small table's discernibility matrix: the attributes that part each required pair."""
+        """A small table's discernibility matrix: the attributes that part each required pair.
+
+        References
+        ----------
+        Skowron and Rauszer, "The discernibility matrices and functions in information systems", in
+        Intelligent Decision Support, 1992.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> problem.matrix().loc[0, 1]
+        ('b', 'c')
+        """
         self._formulation.require_sets()
         formulation = self._formulation
         if np.isinf(formulation.cover.source.listing_effort):
@@ -135,15 +232,52 @@ class Problem(Solvable):
         return discernibility_matrix(formulation.system, required, requires, allowed)
 
     def quality(self, attributes: Names | None = None) -> float:
-        """Gamma, the share of rows in the positive region, under some attributes or all."""
+        """Gamma, the dependency degree: the share of rows in the positive region.
+
+        With no decision, the share of rows that are told from all that they can be told from.
+
+        Parameters
+        ----------
+        attributes : list of names, optional
+            By default, all.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> round(problem.quality(["a"]), 2)
+        0.33
+        """
         return self._formulation.quality(self._chosen(attributes))
 
     def approximations(self, attributes: Names | None = None) -> Approximations:
-        """The rough approximations of the classes, under some attributes or all."""
+        """The lower and upper approximation of each class, the positive region and the boundary.
+
+        Parameters
+        ----------
+        attributes : list of names, optional
+            By default, all.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "d": ["no", "yes", "yes"]})
+        >>> list(problem.approximations().boundary)
+        [0, 1]
+        """
         return approximate(self._formulation.system, self._chosen(attributes))
 
     def reasons(self, attributes: Names) -> dict[Name, tuple[Any, Any] | None]:
-        """For each attribute, two rows that no other of them tells apart; None if it can go."""
+        """For each attribute, two rows that no other of them tells apart; None if it can go.
+
+        Parameters
+        ----------
+        attributes : list of names, or a Reduct
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> problem.reasons(["a", "b"])
+        {'a': (1, 2), 'b': (0, 1)}
+        """
         self._formulation.require_sets()
         chosen = self._chosen(attributes)
         pairs = {
@@ -155,7 +289,18 @@ class Problem(Solvable):
     def inseparable(self, *, named: bool = False) -> pd.DataFrame:
         """The rows outside the positive region, each with a row that contradicts it.
 
-        Rows are given by index label or, if `named`, as messages call them (`line 7`).
+        With no decision, the rows that have a duplicate, each with one.
+
+        Parameters
+        ----------
+        named : bool, default False
+            Give rows as messages call them (`line 7`), not by index label.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "d": ["no", "yes", "yes"]})
+        >>> problem.inseparable()["other"].to_dict()
+        {0: 1, 1: 0}
         """
         self._formulation.require_sets()
         system, index = self._formulation.system, self.table.index
@@ -174,7 +319,20 @@ class Problem(Solvable):
         return pd.DataFrame(columns, index[rows])
 
     def add(self, rows: Any) -> None:
-        """Add the rows of a data frame. They are read as the table's own rows were."""
+        """Add rows, in place. Where the model allows, only they are compared with the others.
+
+        Parameters
+        ----------
+        rows : DataFrame
+            They are read as the table's own rows were.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+        >>> problem.add({"a": [0], "b": [0], "c": [1], "d": [2]})
+        >>> problem.core()
+        ('b', 'c')
+        """
         self._formulation = self._formulation.with_rows(rows)
 
     def _chosen(self, attributes: Names | None) -> Mask:

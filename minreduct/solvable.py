@@ -23,13 +23,13 @@ from minreduct.support.runtime import Run
 
 
 class Solvable:
-    """Every `time_limit` is in seconds and covers its whole call; None means no limit.
-    `n_jobs` is the number of threads, with -1 for all the cores that the process may use."""
+    """The calls that `Problem` and `Collection` share."""
 
     _formulation: Formulation
 
     @property
     def attributes(self) -> tuple[Name, ...]:
+        """What an answer is chosen from, in order."""
         return self._formulation.terms.names
 
     def solve(
@@ -45,13 +45,38 @@ class Solvable:
         executor: Any = None,
         progress: Callable[[Moment], None] | None = None,
     ) -> Reduct:
-        """A minimum reduct or, with a heuristic `method`, a quick one.
+        """A minimum reduct or, with a heuristic, a quick one.
 
-        At the time limit, the best reduct so far comes back with its bound. `prune` makes a
-        heuristic drop redundant attributes. `executor` is a Dask client for the native search.
-        `progress` is told each time a bound moves. `prefer="separation"` looks among the minima
-        for the one that best separates the classes; with `slack`, also among the reducts that cost
-        up to that much more, which are not `optimal`.
+        Parameters
+        ----------
+        method : {"exact", "significance", "frequency", "johnson"}, default "exact"
+        solver : {"auto", "native", "cbc", "cpsat"}, default "auto"
+            For the exact method.
+        time_limit : float or None, default 60
+            Seconds. At the limit, the best reduct so far comes back with its bound.
+        n_jobs : int, default -1
+            Threads, with -1 for all cores. A proved answer is the same for any number.
+        prune : bool, default True
+            Drop a heuristic's redundant attributes.
+        prefer : str, optional
+            Choose among the minima by how well they predict.
+        slack : float, default 0
+            With `prefer`, also consider reducts that cost this much more. They are not `optimal`.
+        executor : distributed.Client, optional
+            A Dask cluster for the native search.
+        progress : callable, optional
+            Is told `(seconds, lower, upper)` each time a bound moves.
+
+        Returns
+        -------
+        Reduct
+
+        Examples
+        --------
+        >>> sets = mr.Collection([{"a", "b"}, {"b", "c"}])
+        >>> best = sets.solve()
+        >>> best.attributes, best.optimal
+        (('b',), True)
         """
         return solve(
             self._formulation, method, solver, time_limit, n_jobs, prune=prune, prefer=prefer,
@@ -67,7 +92,25 @@ class Solvable:
         time_limit: float | None = None,
         n_jobs: int = -1,
     ) -> Reducts:
-        """A lazy stream of all reducts, or with `minimum` all the cheapest ones."""
+        """A lazy stream of all reducts, as tuples of names.
+
+        Parameters
+        ----------
+        minimum : bool, default False
+            Only the smallest or, with costs, the cheapest.
+        limit : int, optional
+            Stop after so many.
+        max_size : int, optional
+            Only those of at most so many attributes.
+        time_limit : float, optional
+        n_jobs : int, default -1
+
+        Examples
+        --------
+        >>> sets = mr.Collection([{"a", "b"}, {"b", "c"}])
+        >>> sorted(sets.reducts())
+        [('a', 'c'), ('b',)]
+        """
         now = self._formulation
         now.require_sets()
 
@@ -90,7 +133,23 @@ class Solvable:
         time_limit: float | None = None,
         n_jobs: int = -1,
     ) -> int:
-        """The number of reducts. Running out of time is an error that gives the count so far."""
+        """The number of reducts. Running out of time is an error that gives the count so far.
+
+        Parameters
+        ----------
+        minimum : bool, default False
+            Only the smallest or, with costs, the cheapest.
+        max_size : int, optional
+            Only those of at most so many attributes.
+        time_limit : float, optional
+        n_jobs : int, default -1
+
+        Examples
+        --------
+        >>> sets = mr.Collection([{"a", "b"}, {"b", "c"}])
+        >>> sets.count_reducts(), sets.count_reducts(minimum=True)
+        (2, 1)
+        """
         reducts = self.reducts(minimum, max_size=max_size, time_limit=time_limit, n_jobs=n_jobs)
         count = reducts.count()
         if reducts.cut_short == "time_limit":
@@ -100,12 +159,38 @@ class Solvable:
         return count
 
     def core(self, *, time_limit: float | None = None, n_jobs: int = -1) -> tuple[Name, ...]:
-        """The attributes that all the others together cannot do without."""
+        """The indispensable attributes: those that are in every reduct.
+
+        Parameters
+        ----------
+        time_limit : float, optional
+        n_jobs : int, default -1
+
+        Examples
+        --------
+        >>> mr.Collection([{"a"}, {"b", "c"}]).core()
+        ('a',)
+        """
         with Run.start(time_limit, n_jobs).active():
             return self._formulation.terms.named(self._formulation.core())
 
     def check(self, attributes: Names) -> Verdict:
-        """Judge a set of attributes, or a `Reduct`."""
+        """Judge some attributes: are they sufficient, and can any be dropped.
+
+        Parameters
+        ----------
+        attributes : list of names, or a Reduct
+
+        Returns
+        -------
+        Verdict
+
+        Examples
+        --------
+        >>> sets = mr.Collection([{"a", "b"}, {"b", "c"}])
+        >>> sets.check(["a", "b"]).redundant
+        ('a',)
+        """
         return Verdict(self._formulation, attributes, partial(solve, self._formulation))
 
     def compare(
@@ -117,10 +202,22 @@ class Solvable:
         n_jobs: int = -1,
         executor: Any = None,
     ) -> pd.DataFrame:
-        """The heuristics beside the exact answer, one row for each method.
+        """The heuristics beside the exact answer, with a row for each method.
 
-        `methods` are built-in heuristics' names and functions from a problem to attributes. The
-        true gap lies between `gap` and `gap_max`, which are equal once the minimum is proved.
+        The true gap lies between `gap` and `gap_max`, which are equal once the minimum is proved.
+
+        Parameters
+        ----------
+        methods : list or dict, optional
+            Built-in heuristics' names, and functions from a problem to attributes.
+        solver, time_limit, n_jobs, executor
+            As for `solve`. The methods share the time.
+
+        Examples
+        --------
+        >>> sets = mr.Collection([{"a", "b"}, {"b", "c"}])
+        >>> int(sets.compare().loc["johnson", "gap"])
+        0
         """
         one_of(solver, SOLVERS, "solver")
         with Run.start(time_limit, n_jobs).active():

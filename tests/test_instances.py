@@ -23,7 +23,8 @@ def test_readme_lists_every_table():
 
 @pytest.mark.parametrize(("name", "rows", "attributes"), LISTED)
 def test_table_has_the_listed_shape(name, rows, attributes):
-    table = read_table(FOLDER / name)
+    panel = {"decision": None, "transpose": True} if name == "markers.csv" else {}
+    table = read_table(FOLDER / name, **panel)
     assert (f"{len(table):,}", len(table.attributes)) == (rows, int(attributes))
 
 

@@ -165,7 +165,6 @@ FRAME = pd.DataFrame({"size": ["s", "l", "m"], "price": [1.5, 2, 3], "d": [0, 1,
         (lambda: mr.Neighborhood(metric="cosine"), "no metric 'cosine'"),
         (lambda: mr.Interval(alpha=2), "alpha must be"),
         (lambda: mr.Problem(FRAME, mr.Neighborhood(pseudo_labels=[0])).solve(), "1 pseudo-labels"),
-        (lambda: mr.Problem(np.linspace([0, 0], [1, 1], 60)).solve(), "Bin it"),
     ],
 )
 def test_a_bad_request_names_its_cause(request_, message):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from minreduct.cli.commands import answers, classes, lists, studies
+from minreduct.cli.help_page import Command
 from minreduct.cli.options.signatures import expanded
 from minreduct.cli.output import note, terminal
 from minreduct.errors import MinreductError
@@ -25,7 +26,7 @@ COMMANDS: list[Callable[..., None]] = [
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for command in COMMANDS:
-    app.command()(expanded(command))
+    app.command(cls=Command)(expanded(command))
 
 
 def _show_version(asked: bool) -> None:

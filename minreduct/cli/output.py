@@ -5,11 +5,10 @@ import json
 import logging
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from threading import Timer
 from typing import Any
 
 import numpy as np
@@ -19,10 +18,8 @@ from minreduct.errors import MinreductError
 from minreduct.problem import Problem
 from minreduct.solvable import Solvable
 from minreduct.support.display import WIDTH, Page, shown
+from minreduct.support.progress import working as working
 from minreduct.table import check_not_source
-
-_PATIENCE = 0.5
-"""Seconds of work before progress is shown. Quicker commands never import Rich."""
 
 
 def show(page: Page) -> None:
@@ -94,36 +91,3 @@ def terminal() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(announcer)
-
-
-@contextmanager
-def working(activity: str) -> Iterator[Callable[[str], None]]:
-    """On a terminal, show a line while long work lasts. Yields a function that changes it."""
-    latest, stack = [activity], ExitStack()
-
-    def appear() -> None:
-        from rich.console import Console
-        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-        columns = (
-            SpinnerColumn("line"),
-            TimeElapsedColumn(),
-            TextColumn("{task.fields[text][0]}", markup=False),
-        )
-        display: Any = Progress(
-            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-        )
-        display.add_task("", total=None, text=latest)
-        stack.enter_context(display)
-
-    def update(text: str) -> None:
-        latest[0] = shown(text)
-
-    timer = Timer(_PATIENCE, appear if sys.stderr.isatty() else lambda: None)
-    timer.start()
-    with stack:
-        try:
-            yield update
-        finally:
-            timer.cancel()
-            timer.join()

@@ -69,7 +69,11 @@ def lowest(word: np.uint64) -> int:
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
-def _either(operation: Any) -> Callable[[Any, Any], Any]:
+def either(condition: bool, if_so: int, if_not: int) -> int:
+    return int(if_so if condition else if_not)
+
+
+def _on_numbers_or_vectors(operation: Any) -> Callable[[Any, Any], Any]:
     def apply(a: Any, b: Any) -> Any:
         a, b = (b, a) if isinstance(b, Vector) else (a, b)
         return _itemwise(operation)(a, b) if isinstance(a, Vector) else operation(a, b)
@@ -77,4 +81,4 @@ def _either(operation: Any) -> Callable[[Any, Any], Any]:
     return apply
 
 
-larger, smaller = _either(np.maximum), _either(np.minimum)
+larger, smaller = _on_numbers_or_vectors(np.maximum), _on_numbers_or_vectors(np.minimum)

@@ -36,6 +36,18 @@ def lowest(_: Any, word: Any) -> Any:
     )
 
 
+@instruction
+def either(_: Any, condition: Any, if_so: Any, if_not: Any) -> Any:
+    """One of two whole numbers, without the branch that LLVM would make of a plain choice."""
+
+    def build(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        choice = builder.select(*args)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), build
+
+
 @inline
 def bit(place: int) -> np.uint64:
     """The bit that stands for a place, within the word `place >> 6`."""

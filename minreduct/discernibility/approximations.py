@@ -15,10 +15,16 @@ from minreduct.support.runtime import checkpoint
 
 @dataclass(frozen=True)
 class Approximations:
-    """Rows are given by index label.
+    """The rough approximations of a table's classes. Rows are given by index label.
 
     `lower` and `upper` have a key for each class. Under dominance they have one for each union:
     `(">=", label)` for that class or better, and `("<=", label)` for that class or worse.
+
+    Examples
+    --------
+    >>> found = mr.Problem({"a": [0, 0, 1], "d": ["no", "yes", "yes"]}).approximations()
+    >>> list(found.lower["yes"]), list(found.upper["yes"])
+    ([2], [0, 1, 2])
     """
 
     lower: Mapping[Any, pd.Index]

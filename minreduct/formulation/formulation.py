@@ -19,6 +19,8 @@ class Formulation(ABC):
 
     table: Table | None = None
     """As the user gave it."""
+    asked_terms: Terms
+    """On all attributes, where `terms` are on those that were not set aside."""
     checked: Mask | None = None
     """The cheapest candidate within the terms that `check` has found sufficient."""
 

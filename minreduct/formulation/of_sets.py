@@ -12,11 +12,11 @@ from minreduct.support.runtime import lazy
 
 class SetsFormulation(Formulation):
     def __init__(self, sets: Words, terms: Terms) -> None:
-        self.sets, self._terms, self._width = sets, terms, len(terms.names)
+        self.sets, self.asked_terms, self._width = sets, terms, len(terms.names)
 
     @property
     def terms(self) -> Terms:
-        return self._terms
+        return self.asked_terms
 
     @lazy
     def oracle(self) -> Listed:

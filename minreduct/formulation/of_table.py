@@ -1,9 +1,11 @@
 """A table and the user's options, worked out into an oracle."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from minreduct.auto.choice import Choice, choose
+from minreduct.auto.decision import with_classes
 from minreduct.criteria import AllPairs, Criterion
 from minreduct.discernibility.core import Core, find_core
 from minreduct.discernibility.decision_system import DecisionSystem
@@ -15,7 +17,7 @@ from minreduct.discernibility.witnesses import RowPair, Witnesses
 from minreduct.errors import MinreductError
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.options import ProblemOptions
-from minreduct.formulation.terms import Terms
+from minreduct.formulation.terms import Names, Terms
 from minreduct.models.set_valued import set_valued_hint
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import as_tuple, counted
@@ -36,7 +38,9 @@ class TableFormulation(Formulation):
         self.table, self.options = table, options
         self.asked_criterion = options.criterion(table)
         if options.classes is not None:
-            self.asked_criterion.counted_classes(table)
+            self.asked_criterion.counted_classes(
+                table if options.named_model else with_classes(table)
+            )
         # Excluding a column that is already set aside asks for nothing more.
         exclude = [name for name in as_tuple(options.exclude) if name not in table.identifiers]
         groups = members_of(table.attributes, options.groups) if options.groups else None
@@ -48,7 +52,9 @@ class TableFormulation(Formulation):
     def choice(self) -> Choice:
         if model := self.options.named_model:
             return Choice(self.table, model)
-        return choose(self.table, self.asked_terms.columns(self.asked_terms.kept))
+        terms = self.asked_terms
+        groups = [columns for columns in (terms.groups or {}).values() if len(columns) > 1]
+        return choose(self.table, terms.columns(terms.kept), terms.columns(~terms.allowed), groups)
 
     @lazy
     def system(self) -> DecisionSystem:
@@ -109,7 +115,9 @@ class TableFormulation(Formulation):
     def why(self) -> str:
         """The reasons for what was chosen automatically."""
         reasons = [self.choice.why]
-        if self.criterion != self.asked_criterion:
+        if self.criterion != self.asked_criterion and self.choice.screened:
+            reasons += ["some rows of different classes then look alike, so all pairs are kept"]
+        elif self.criterion != self.asked_criterion:
             share = f"{int(100 * self.quality(self.system.everything) + 1e-9)}%"
             reasons += [
                 f"the positive region holds only {share} of the rows, so all pairs are kept"
@@ -171,6 +179,15 @@ class TableFormulation(Formulation):
     def labels(self, pair: RowPair) -> tuple[Any, Any]:
         first, second = self.table.index[list(pair)].tolist()
         return first, second
+
+    def including(self, names: Names) -> "TableFormulation":
+        """The problem with any of these attributes that `auto` set aside back in play."""
+        terms = self.asked_terms
+        back = terms.mask(names) & terms.mask(self.terms.set_aside)
+        if not back.any():
+            return self
+        keep, exclude = terms.named(terms.kept | back), terms.named(~terms.allowed & ~back)
+        return TableFormulation(self.table, replace(self.options, keep=keep, exclude=exclude))
 
     def with_rows(self, rows: Any) -> "TableFormulation":
         """The same problem on a longer table, which takes over what still holds."""

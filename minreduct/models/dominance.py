@@ -21,9 +21,25 @@ from minreduct.table import MISSING, Column, Kind, Table
 class Dominance(Model):
     """An attribute tells x from y when x is strictly better. A missing cell tells nothing apart.
 
-    Larger numbers are better, unless the column is in `decreasing`. `orders` maps a column, the
-    decision too, to its labels from worst to best. A `nominal` column tells rows apart when they
-    differ.
+    Parameters
+    ----------
+    orders : dict, optional
+        Maps a column, the decision too, to its labels from worst to best.
+    decreasing : list of names
+        Columns in which less is better. Elsewhere, larger numbers are.
+    nominal : list of names
+        Columns that tell rows apart when they differ.
+
+    References
+    ----------
+    Greco, Matarazzo and Słowiński, "Rough sets theory for multicriteria decision analysis",
+    European Journal of Operational Research 129(1), 2001.
+
+    Examples
+    --------
+    >>> flats = {"rent": [900, 600], "rooms": [2, 2], "stars": [1, 2]}
+    >>> mr.Problem(flats, mr.Dominance(decreasing=["rent"])).solve().attributes
+    ('rent',)
     """
 
     orders: Mapping[Any, Sequence[Any]] = field(default_factory=dict)

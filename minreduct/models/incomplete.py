@@ -13,7 +13,18 @@ from minreduct.table import Table
 
 @dataclass(frozen=True)
 class Incomplete(Model):
-    """An attribute tells two rows apart when both values are known and differ."""
+    """Tolerance: an attribute tells two rows apart when both values are known and differ.
+
+    References
+    ----------
+    Kryszkiewicz, "Rough set approach to incomplete information systems", Information Sciences
+    112, 1998.
+
+    Examples
+    --------
+    >>> mr.Problem({"a": ["x", None], "d": [0, 1]}, mr.Incomplete()).quality()
+    0.0
+    """
 
     finer = "filling the missing cells"
 

@@ -15,10 +15,20 @@ from minreduct.table import Column, Kind, Table
 
 @dataclass(frozen=True)
 class Interval(Model):
-    """An attribute tells two rows apart when their intervals' similarity is below `alpha`.
+    """An attribute tells two rows apart when their intervals overlap too little.
 
-    Similarity is the length of the overlap over that of the hull. A number is a point, text
-    compares by equality, and a missing cell tells nothing apart.
+    A number is a point, text compares by equality, and a missing cell tells nothing apart.
+
+    Parameters
+    ----------
+    alpha : float, default 0.3
+        Intervals are alike from this Jaccard similarity up: their overlap over their hull.
+
+    Examples
+    --------
+    >>> spans = {"a": [(0, 2), (1, 3)], "d": [0, 1]}
+    >>> [mr.Problem(spans, mr.Interval(alpha)).quality() for alpha in (0.3, 0.5)]
+    [0.0, 1.0]
     """
 
     alpha: float = 0.3

@@ -34,12 +34,35 @@ METRICS = {"euclidean": 2, "manhattan": 1, "chebyshev": WIDEST}
 
 @dataclass(frozen=True)
 class Neighborhood(Model):
-    """Attributes tell two rows apart when the distance over them is more than `radius`.
+    """Attributes tell two rows apart when the distance over them is more than a radius.
 
-    Numbers are scaled to [0, 1] by their range, unless `scale` is off. Text and `nominal` columns
-    add 0 or 1, and a missing cell adds 0. With `pseudo_labels` (`"kmeans"`, or one label for each
-    row), neighbours must also share a label. With `cooccurrence` (True, or a Jaccard distance),
-    their neighborhoods must also be alike.
+    Text adds 0 or 1 to a distance, and a missing cell adds 0.
+
+    Parameters
+    ----------
+    radius : float or "auto", default 0.15
+        `"auto"` is half the 10th percentile of the rows' distances to the nearest row of another
+        class, kept within 0.01 to 0.15.
+    metric : {"euclidean", "manhattan", "chebyshev"}, default "euclidean"
+    nominal : list of names
+        Columns whose numbers count as text.
+    scale : bool, default True
+        Scale each column to [0, 1] by its range.
+    pseudo_labels : "kmeans" or a label for each row, optional
+        Neighbours must also share a label.
+    cooccurrence : bool or float, default False
+        Neighbours' neighborhoods must also be within this Jaccard distance; True is its mean.
+
+    References
+    ----------
+    Hu, Yu, Liu and Wu, "Neighborhood rough set based heterogeneous feature subset selection",
+    Information Sciences 178(18), 2008.
+
+    Examples
+    --------
+    >>> points = {"a": [0.0, 0.1, 1.0, 0.9], "b": [0.0, 1.0, 0.5, 0.4], "d": [0, 0, 1, 1]}
+    >>> mr.Problem(points, mr.Neighborhood(radius=0.5)).solve().attributes
+    ('a',)
     """
 
     radius: float | Literal["auto"] = 0.15

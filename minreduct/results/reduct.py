@@ -18,7 +18,16 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Reduct:
-    """Attributes that were checked to be sufficient, and what is proved about them."""
+    """Attributes that were checked to be sufficient, and what is proved about them.
+
+    Iterating gives their names.
+
+    Examples
+    --------
+    >>> best = mr.Collection([{"a", "b"}, {"c"}], costs={"a": 5}).solve()
+    >>> best.attributes, best.size, best.cost, best.lower_bound, best.optimal
+    (('b', 'c'), 2, 2, 2, True)
+    """
 
     attributes: tuple[Name, ...]
     """In column order."""
@@ -93,7 +102,20 @@ class Reduct:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a search. `best` is its best reduct so far."""
+    """Ctrl-C stopped a search. It is a `KeyboardInterrupt`.
+
+    Attributes
+    ----------
+    best : Reduct
+        The best reduct so far.
+
+    Examples
+    --------
+    >>> try:
+    ...     best = mr.Collection([{"a"}]).solve(time_limit=None)
+    ... except mr.Interrupted as stop:
+    ...     best = stop.best
+    """
 
     comparison: Any = None
     """If the search was part of `compare`, its table as far as it got."""

@@ -17,9 +17,15 @@ _NAMED_AT_ONCE = 1 << 18
 
 
 class Reducts(Iterator[tuple[Name, ...]]):
-    """Yields each reduct once, as a tuple of names, in constant memory.
+    """Yields each reduct once, as a tuple of names, in bounded memory.
 
     Once it ends, `cut_short` names the limit that stopped it, or is None if the list is whole.
+
+    Examples
+    --------
+    >>> some = mr.Collection([{"a", "b", "c"}]).reducts(limit=2)
+    >>> len(list(some)), some.cut_short
+    (2, 'limit')
     """
 
     def __init__(

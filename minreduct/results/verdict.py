@@ -10,19 +10,30 @@ from minreduct.formulation.terms import Names
 from minreduct.results.reduct import Reduct
 from minreduct.support.bits import toggled
 from minreduct.support.display import Grid, Headline, Page, joined, share
-from minreduct.support.names import Name, counted
+from minreduct.support.names import Name, as_tuple, counted
 from minreduct.support.runtime import lazy
 
 
 class Verdict:
-    """Beyond `sufficient`, each finding is worked out when it is first read."""
+    """What `check` finds. Beyond `sufficient`, each finding is worked out when first read.
+
+    Examples
+    --------
+    >>> problem = mr.Problem({"a": [0, 0, 1], "b": [0, 1, 1], "c": [0, 1, 2], "d": [0, 1, 2]})
+    >>> verdict = problem.check(["a"])
+    >>> verdict.sufficient, verdict.witness
+    (False, (0, 1))
+    """
 
     def __init__(
         self, formulation: Formulation, attributes: Names, solve: Callable[[], Reduct]
     ) -> None:
-        chosen = formulation.terms.mask(attributes)
+        terms, attributes = formulation.terms, as_tuple(attributes)
+        chosen, asked = terms.mask(attributes), formulation.asked_terms
+        self._named = asked.mask(attributes)
+        self._set_aside = asked.named(self._named & asked.mask(terms.set_aside))
         self._formulation, self._chosen, self._solve = formulation, chosen, solve
-        self.attributes = formulation.terms.named(chosen)
+        self.attributes = asked.named(self._named)
         self.sufficient = formulation.oracle.sufficient(chosen)
         """The attributes keep the criterion as all attributes do."""
         if self.sufficient:
@@ -43,7 +54,7 @@ class Verdict:
         formulation, terms = self._formulation, self._formulation.terms
         rows = [("Checked", _summary(self.attributes))]
         if terms.priced:
-            rows.append(("Cost", f"{terms.cost(self._chosen):.15g}"))
+            rows.append(("Cost", f"{self._cost:.15g}"))
         rows.append(("Quality", share(self.quality)))
         if not self.sufficient:
             title = "Not sufficient"
@@ -58,6 +69,8 @@ class Verdict:
             ("Has excluded", self._chosen & ~terms.allowed),
         ):
             rows += [(label, joined(terms.named(broken)))] if broken.any() else []
+        if self._set_aside:
+            rows.append(("Set aside", f"{joined(self._set_aside)} (so no help here)"))
         if minimum is not None:
             gap = self.gap_to(minimum)
             rows.append(("Best", f"{_summary(minimum.attributes)} ({minimum.status})"))
@@ -107,13 +120,18 @@ class Verdict:
 
     def gap_to(self, other: Reduct) -> float:
         """How much more they cost than another answer."""
-        return round(self._formulation.terms.cost(self._chosen) - other.cost, 12)
+        return round(self._cost - other.cost, 12)
+
+    @property
+    def _cost(self) -> float:
+        return self._formulation.asked_terms.cost(self._named)
 
     def _spare(self) -> Iterator[Name]:
         formulation, chosen = self._formulation, self._chosen
         for place in np.flatnonzero(chosen & ~formulation.terms.kept & self.sufficient).tolist():
             if formulation.oracle.sufficient(toggled(chosen, place)):
                 yield formulation.terms.names[place]
+        yield from self._set_aside if self.sufficient else ()
 
 
 def _summary(names: tuple[Name, ...]) -> str:

@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 from minreduct.cli.options.shared import File, Options
 from minreduct.cli.options.values import option
-from minreduct.cli.output import as_json, introduce, note, show, show_json, working
+from minreduct.cli.output import as_json, introduce, note, show, show_json
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
 from minreduct.results.reducts import Reducts
 from minreduct.support.display import Grid, Headline, Page, listed
 from minreduct.support.names import Name, counted
+from minreduct.support.progress import working
 
 _CUT_SHORT = {
     "limit": "Cut short by --limit: there are more.",

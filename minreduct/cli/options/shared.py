@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from minreduct.cli.help_page import HelpAll
 from minreduct.cli.options.modelling import Modelling
 from minreduct.cli.options.preparing import Preparation
 from minreduct.cli.options.reading import Reading
@@ -59,6 +60,7 @@ class Options:
     time_limit: Annotated[float, _run("SECONDS", "For the whole command; inf for none.")] = 60
     jobs: Annotated[int, _run("N", "Threads; -1 for all cores.")] = -1
     json: Annotated[bool, option(None, "Print the result as JSON.", "--json")] = False
+    help_all: HelpAll = False
 
     def running(self) -> AbstractContextManager[None]:
         """Whatever is done within this shares the one time limit and its threads."""
@@ -105,6 +107,13 @@ class Options:
             flag = "--group" if self.group else "--redundancy"
             raise MinreductError(f"{flag} is for tables, and {path} holds only sets.")
         return Collection.read(path, **self._term_keywords(()))
+
+    def loaded(self, path: str, needs_table: bool) -> tuple[Table | None, Problem | Collection]:
+        """The problem, and its table as it was before any preparation."""
+        if self.holds_sets(path) and not needs_table:
+            return None, self.problem(path)
+        table = self.read(path)
+        return table, self.posed(table)
 
     def holds_sets(self, path: str) -> bool:
         if self.reading.format is not None:
