@@ -18,6 +18,7 @@ from minreduct.formulation.of_table import TableFormulation
 from minreduct.formulation.options import ProblemOptions
 from minreduct.formulation.terms import Names
 from minreduct.io.files import read_table
+from minreduct.methods.frontier import frontier
 from minreduct.models import Model
 from minreduct.report import Report, table_report
 from minreduct.report.overview import model_line
@@ -183,6 +184,42 @@ class Problem(Solvable):
             return Rules(
                 system, chosen[system.attribute_of], criterion.counted_classes(system.table)
             )
+
+    def frontier(
+        self,
+        max_size: int = 8,
+        measure: Criterion | str | None = None,
+        time_limit: float | None = 60,
+        n_jobs: int = -1,
+    ) -> pd.DataFrame:
+        """The best 1, 2, 3... attributes.
+
+        Parameters
+        ----------
+        max_size : int, default 8
+        measure : str, optional
+            `"prediction"`, a leave-one-out score from 0 for guessing to 1, or a criterion, whose
+            measure is given as a share of all attributes'. By default, `"prediction"` under the
+            automatic model with a decision and no `preserve`; otherwise the problem's criterion.
+        time_limit : float or None, default 60
+            At the limit, every size has its best so far.
+        n_jobs : int, default -1
+
+        Returns
+        -------
+        DataFrame
+            Indexed by size, with `attributes`, `value`, `cost`, `optimal` (no other subset of that
+            size does better) and `enough`, which marks at most one row. A criterion's also has
+            `bound`, a proved limit on the value.
+
+        Examples
+        --------
+        >>> table = {"x": range(40), "odd": [0, 1] * 20, "d": ["low"] * 20 + ["high"] * 20}
+        >>> best = mr.Problem(mr.Table(table, identifiers=[])).frontier()
+        >>> best.attributes[best.enough].item()
+        ('x',)
+        """
+        return frontier(self._formulation, max_size, measure, time_limit, n_jobs)
 
     def sets(self, *, time_limit: float | None = None, n_jobs: int = -1) -> Collection:
         """The minimal discernibility sets: those without which the rest are not sufficient.

@@ -58,8 +58,9 @@ class Solvable:
             Threads, with -1 for all cores. A proved answer is the same for any number.
         prune : bool, default True
             Drop a heuristic's redundant attributes.
-        prefer : str, optional
-            Choose among the minima by how well they predict.
+        prefer : {"prediction", "separation"}, optional
+            Choose among the minima by a leave-one-out score, or by how far each attribute parts
+            the classes. On a table that `auto` has cut, the default is `"prediction"`.
         slack : float, default 0
             With `prefer`, also consider reducts that cost this much more. They are not `optimal`.
         executor : distributed.Client, optional

@@ -15,6 +15,7 @@ _RARE = {
     "encoding", "fill", "format", "header", "identifiers", "intervals", "jobs", "metric",
     "no_scale", "order", "prune", "pseudo_labels", "scheduler", "separator", "set_separator",
     "sheet", "skip", "slack", "solver", "tnorm", "twins", "widen", "width", "beta", "classes",
+    "prefer",
 }  # fmt: skip
 
 

@@ -95,7 +95,7 @@ def _cell(value: object) -> str:
 
 def _span(text: str) -> int:
     """How many columns of a terminal the text takes."""
-    if text.isascii():
+    if text.isascii() or max(text) < "\u0300":  # the first mark that takes no column
         return len(text)
     from rich.cells import cell_len
 

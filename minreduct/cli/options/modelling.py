@@ -19,8 +19,9 @@ class Modelling:
         str,
         _model(
             "NAME",
-            "classical (symbols), incomplete (missing), dominance (ranked values), interval or "
-            "neighborhood (measurements). auto goes by the options below, or else by the table.",
+            "classical (symbols), incomplete (missing cells), dominance (ranks), interval, "
+            "neighborhood (distances), set_valued or fuzzy. auto goes by the options below, or "
+            "else by the table.",
         ),
     ] = "auto"
     radius: Annotated[

@@ -34,7 +34,7 @@ Attributes = Annotated[
 ]
 Solver = Annotated[str, _run("NAME", "The exact solver: auto, native, cbc or cpsat.")]
 Prefer = Annotated[
-    str | None, option("separation", "Of the minima, take the one that best parts the classes.")
+    str | None, option("NAME", "Of the minima, take the best for prediction, or separation.")
 ]
 Slack = Annotated[float, option("N", "With --prefer: allow N more than the minimum.")]
 Scheduler = Annotated[str | None, _run("ADDRESS", "Search on the Dask cluster at this address.")]
@@ -49,14 +49,12 @@ class Options:
     exclude: Annotated[Texts, _terms("NAMES", "Attributes that no answer may hold.")] = None
     cost: Annotated[
         Texts,
-        _terms("NAME=COST", "Seek the cheapest answer: mri=400,swab=2.5. The others cost 1."),
+        _terms("NAME=COST", "Seek the cheapest answer: mri=400,swab=2.5. Others cost 1."),
     ] = None
     group: Annotated[
-        Texts, _terms("NAME=A,B", "Columns that come together, as one attribute. May be repeated.")
+        Texts, _terms("NAME=A,B", "Columns that come together, at one price. Repeatable.")
     ] = None
-    redundancy: Annotated[
-        int, _terms("K", "Tell each pair apart K times, so that any K - 1 columns may fail.")
-    ] = 1
+    redundancy: Annotated[int, _terms("K", "Tell each pair apart K times, so K - 1 may fail.")] = 1
     time_limit: Annotated[float, _run("SECONDS", "For the whole command; inf for none.")] = 60
     jobs: Annotated[int, _run("N", "Threads; -1 for all cores.")] = -1
     json: Annotated[bool, option(None, "Print the result as JSON.", "--json")] = False
