@@ -16,7 +16,7 @@ import minreduct as mr
 from benchmarks.results_page import fill_in
 from minreduct.models import MODELS
 from minreduct.study.export import as_markdown
-from minreduct.study.summaries import lengths, span
+from minreduct.study.tabulation import span, tabulate
 
 
 def dominance(ranks):
@@ -54,7 +54,7 @@ def written(study, seconds, jobs):
     ]
     for model, part in studies.items():
         shapes = part.groupby("table")[["rows", "columns"]].first()
-        sizes = shapes.join(lengths(part).set_index("table").drop(columns="model"))
+        sizes = shapes.join(tabulate(part).set_index("table").drop(columns="model"))
         parts += [f"### {model.capitalize()}\n", as_markdown(sizes)]
     failed = study[study["model"].isna()]
     parts += [f"- {row.table}: {row.note}\n" for row in failed.itertuples()]

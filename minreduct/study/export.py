@@ -9,14 +9,13 @@ from typing import Any
 import pandas as pd
 
 from minreduct.errors import MinreductError
+from minreduct.study.latex import tabulars
+from minreduct.support.display import shown
 from minreduct.support.saving import replacing
 from minreduct.table import check_not_source, spreadsheet_safe
 
-_LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-    "[": "{[}", "*": "{*}",  # at the start of a row, these would be options of the \\ before it
-}  # fmt: skip
+_FIGURE = re.compile(r"-?|-?\d[\d .,±*%()\[\]/e+-]*")
+"""Text that is aligned as numbers are, such as `7 (9)` or `5.2 ± 0.4`."""
 
 
 def as_csv(frame: pd.DataFrame) -> str:
@@ -34,12 +33,11 @@ def as_markdown(frame: pd.DataFrame) -> str:
 
 
 def as_latex(frame: pd.DataFrame) -> str:
-    """A `tabular` that needs no package."""
-    rows = _rows(frame, lambda text: text.translate(str.maketrans(_LATEX)))
-    header, *body = (" & ".join(row) + r" \\" for row in rows)
-    sides = "".join("r" if numeric else "l" for numeric in _numeric(frame))
-    lines = [rf"\begin{{tabular}}{{{sides}}}", r"\hline", header, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, "\\end{tabular}\n"])
+    """One `tabular`, or several if a page cannot hold it."""
+    rows = _rows(frame, str)
+    naming = {*frame.index.names, "method", "run", "worse"}
+    keys = [place for place, name in enumerate(rows[0]) if place == 0 or name in naming]
+    return tabulars(rows, _numeric(frame), keys)
 
 
 _FORMS = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
@@ -53,7 +51,26 @@ def form_of(path: str | os.PathLike[str]) -> Callable[[pd.DataFrame], str]:
 
 
 def export(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Save a study's frame as `.csv`, `.md` or `.tex`, though never over one of its tables."""
+    """Save a study's frame, though never over one of its tables. Every name stays plain text.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    path : path
+        Ending in `.csv`, `.md` or `.tex`. The last is a `tabular` that needs no package. If a page
+        cannot hold it, it is set smaller, and split.
+
+    Examples
+    --------
+    >>> import minreduct as mr, pathlib, tempfile
+    >>> study = mr.compare({"chain": mr.Collection(["ab", "bc"])}, [])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     mr.export(study[["table", "size"]], path := pathlib.Path(folder, "sizes.md"))
+    ...     print(path.read_text(), end="")
+    | table | size |
+    | --- | --: |
+    | chain | 1 |
+    """
     text = form_of(path)(frame)
     for source in frame.attrs.get("sources", ()):
         check_not_source(path, Path(source))
@@ -68,13 +85,16 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _numeric(frame: pd.DataFrame) -> list[bool]:
-    return [dtype.kind in "iuf" for dtype in _flat(frame).dtypes]
+    return [
+        cells.dtype.kind in "iuf" or all(_FIGURE.fullmatch(_text(cell)) for cell in cells)
+        for _, cells in _flat(frame).items()
+    ]
 
 
 def _rows(frame: pd.DataFrame, escape: Callable[[str], str]) -> list[list[str]]:
     flat = _flat(frame)
     rows: list[Any] = [flat.columns, *flat.itertuples(index=False)]
-    return [[escape(" ".join(_text(cell).split())) for cell in row] for row in rows]
+    return [[escape(shown(" ".join(_text(cell).split()))) for cell in row] for row in rows]
 
 
 def _text(cell: Any) -> str:

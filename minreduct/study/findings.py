@@ -10,7 +10,7 @@ import pandas as pd
 from minreduct.results.reduct import Reduct
 from minreduct.study.classifiers import CLASSIFIERS
 from minreduct.study.scores import SCORES, beats_guessing
-from minreduct.study.summaries import records, span
+from minreduct.study.tabulation import records, span
 from minreduct.study.trials import BASELINES
 from minreduct.support.display import Block, Grid, Headline, Page, first_rows, joined
 from minreduct.support.names import Name, counted
@@ -207,6 +207,9 @@ class Validation:
 
     def _chance(self) -> Iterator[Block]:
         if self.minimum is None or not self.shuffled:
+            return
+        if self.predicts and not any(one.size for one in self.shuffled):
+            yield "With shuffled labels, no attribute is chosen at all."
             return
         least, *shuffled = (
             span(one.lower_bound, one.cost) for one in (self.minimum, *self.shuffled)

@@ -25,10 +25,9 @@ _LEAST_SECONDS = 2
 Split = tuple[Indices, Indices]
 
 
-def check_folds(folds: int, seed: int) -> None:
+def check_folds(folds: int) -> None:
     if not isinstance(folds, Integral) or folds < 2:
         raise MinreductError(f"folds must be a whole number from 2 up, not {folds!r}.")
-    check_seed(seed)
 
 
 def check_seed(seed: int) -> None:
@@ -38,7 +37,8 @@ def check_seed(seed: int) -> None:
 
 def splits(target: Column | None, folds: int, seed: int) -> list[Split]:
     """Training and held-out rows. There are fewer folds only if no class has that many rows."""
-    check_folds(folds, seed)
+    check_folds(folds)
+    check_seed(seed)
     if target is None:
         raise MinreductError("Cross-validation needs a decision to predict. Name one.")
     largest = int(np.bincount(target.codes).max())

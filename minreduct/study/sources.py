@@ -1,5 +1,6 @@
 """The named tables of a study, from files, folders, frames and problems."""
 
+import glob
 import os
 from collections import Counter
 from collections.abc import Mapping
@@ -48,7 +49,11 @@ def file_of(source: Any) -> Path | None:
 
 
 def _expanded(source: Any) -> list[Any]:
+    """A folder's tables, or a wildcard's matches: Windows' shells leave those to the program."""
     folder = file_of(source) if is_path(source) else None
+    if folder is not None and not os.path.exists(folder):  # noqa: PTH110 - it never raises
+        matches = sorted(glob.glob(str(folder), recursive=True))  # noqa: PTH207 - may be absolute
+        return [one for one in matches if _visible(one) and Path(one).is_file()] or [source]
     if folder is None or not folder.is_dir():
         return [source]
     try:
@@ -61,8 +66,11 @@ def _expanded(source: Any) -> list[Any]:
 
 
 def _looks_like_table(path: Path) -> bool:
-    hidden = path.name.startswith((".", "~$"))  # the second marks a spreadsheet's lock file
-    return not hidden and _unpacked(path).suffix.lower() in _TABLES and path.is_file()
+    return _visible(path) and _unpacked(path).suffix.lower() in _TABLES and path.is_file()
+
+
+def _visible(path: str | Path) -> bool:
+    return not Path(path).name.startswith((".", "~$"))  # the second marks a spreadsheet's lock file
 
 
 def _unpacked(path: Path) -> Path:

@@ -7,19 +7,12 @@ import pandas as pd
 from minreduct.problem import Problem
 from minreduct.report import cautions, overview
 from minreduct.solvable import Solvable
+from minreduct.study.many_tables import summarize
+from minreduct.study.ranking import can_rank, rank
+from minreduct.study.tabulation import FIGURES, legend, posed_runs, span, tabulate
+from minreduct.study.tabulation import records as records
 from minreduct.support.display import Block, Grid, Headline, Page, joined
 from minreduct.support.names import counted, listing
-
-
-def records(frame: pd.DataFrame) -> list[Any]:
-    """A mapping for each row, with None for a missing value."""
-    flat = frame.reset_index(drop=frame.index.name is None)
-    return flat.astype(object).where(flat.notna(), None).to_dict("records")
-
-
-def span(lower: float, upper: float) -> str:
-    """A figure that is known, or the range that it lies in."""
-    return f"{upper:g}" if lower == upper else f"{lower:g}-{upper:g}"
 
 
 def comparison(problem: Solvable, frame: pd.DataFrame) -> Page:
@@ -49,47 +42,54 @@ def comparison(problem: Solvable, frame: pd.DataFrame) -> Page:
         ]
         for row in rows
     ]
-    header = ("method", "taken", "pruned", *figures[2:], "gap", "seconds", "attributes")
+    header = ("method", "taken", "size", *figures[2:], "gap", "seconds", "attributes")
     return Page([*blocks, Grid(lines, header), *_notes(rows, "method")])
 
 
-def comparisons(study: pd.DataFrame, summary: pd.DataFrame) -> Page:
+def comparisons(study: pd.DataFrame) -> Page:
     """Of many."""
-    rows = records(study)
-    sizes, posed = lengths(study), study.dropna(subset="columns")["table"].nunique()
-    shares = [
-        [
-            row["method"], row["answered"], row["size"],
-            "" if row["gap"] is None else span(round(row["gap"], 2), round(row["gap_max"], 2)),
-            span(round(100 * row["optimal"]), round(100 * row["optimal_max"])) + "%",
-            row["seconds"], row["no_reduct"],
-        ]
-        for row in records(summary)
-    ]  # fmt: skip
-    return Page([
-        Grid(sizes.to_numpy().tolist(), sizes.columns.tolist()),
-        "In brackets: before pruning. A range: the minimum was not proved.",
-        "",
-        Headline(f"Means over {counted(posed, 'table')}"),
-        Grid(shares, ("method", "answered", "size", "gap", "optimal", "seconds", "no reduct")),
-        *_notes(rows, "table", "method"),
-    ])  # fmt: skip
+    runs, blocks = posed_runs(study), list[Block]()
+    if len(runs):
+        scored = [figure for figure in ("accuracy", "balanced_accuracy") if has(study, figure)]
+        sizes = tabulate(study)
+        blocks += [_grid(sizes), *filter(None, [" ".join(legend(sizes))])]
+        for figure in scored:
+            title = Headline(f"Held-out {FIGURES[figure]}, in percent")
+            blocks += ["", title, _grid(tabulate(study, figure))]
+        blocks += study.attrs.get("notes", ())
+        title = Headline(f"Means over {counted(runs['table'].nunique(), 'table')}")
+        blocks += ["", title, _grid(means(study))]
+        for figure in ("size", *scored[:1]):
+            if can_rank(study, figure):
+                blocks += ["", *rank(study, figure).page().blocks]
+    return Page([*blocks, *_notes(records(study), "table", "method")])
 
 
-def lengths(study: pd.DataFrame) -> pd.DataFrame:
-    """A comparison as papers print it: a row for each table, and a column for each method."""
-    lines: dict[Any, dict[str, Any]] = {}
-    for row in records(study):
-        line = lines.setdefault(row["table"], {"table": row["table"], "model": row["model"] or ""})
-        if row["size"] is None:
-            continue
-        line["minimum"] = span(row["lower_bound"], row["cost"] - row["gap"])
-        if row["method"] != "exact":
-            before = f" ({row['unpruned_size']:g})" if row["unpruned_size"] > row["size"] else ""
-            line[row["method"]] = f"{row['cost']:g}{before}"
-    methods = [method for method in study["method"].unique() if method != "exact"]
-    blank = dict.fromkeys(["table", "model", "minimum", *methods], "-")
-    return pd.DataFrame([blank | line for line in lines.values()])
+def has(study: pd.DataFrame, figure: str) -> bool:
+    return figure in study and bool(study[figure].notna().any())
+
+
+def means(study: pd.DataFrame) -> pd.DataFrame:
+    """`summarize` as text."""
+    lines = []
+    for row in records(summarize(study)):
+        answered = row["size"] is not None
+        line = {
+            "method": row["method"],
+            "answered": row["answered"],
+            "size": f"{row['size']:.2f}" if answered else "-",
+            "gap": span(round(row["gap"], 2), round(row["gap_max"], 2)) if answered else "-",
+            "optimal": span(round(100 * row["optimal"]), round(100 * row["optimal_max"])) + "%",
+        }
+        if has(study, "accuracy"):
+            line["accuracy"] = "-" if row["accuracy"] is None else f"{row['accuracy']:.1%}"
+        line["seconds"] = "-" if row["seconds"] is None else f"{row['seconds']:.3f}"
+        lines.append(line | {"no reduct": row["no_reduct"]})
+    return pd.DataFrame(lines)
+
+
+def _grid(frame: pd.DataFrame) -> Grid:
+    return Grid(frame.to_numpy(object).tolist(), frame.columns.tolist())
 
 
 def sweep(frame: pd.DataFrame) -> Page:
@@ -124,10 +124,15 @@ def _figures(row: Any) -> list[str]:
 
 
 def _notes(rows: list[Any], *keys: str) -> list[Block]:
-    """What went wrong. The exact solver's status is no news."""
-    notes = []
+    """What went wrong, once for all the runs of a method. The exact solver's status is no news."""
+    notes: dict[str, list[str]] = {}
     for row in rows:
-        if row["note"] and (row.get("method") != "exact" or row["size"] is None):
+        routine = row["method"] == "exact" and row["size"] is not None and ";" not in row["note"]
+        if row["note"] and not routine:
             where = ", ".join(str(row[key]) for key in keys if row[key] != "exact")
-            notes.append(f"{where or 'exact'}: {row['note']}")
-    return ["", *notes] if notes else []
+            notes.setdefault(where or "exact", []).append(row["note"])
+    lines = [
+        f"{where}: {first}" + f" (and notes on {counted(len(more), 'more run')})" * bool(more)
+        for where, (first, *more) in notes.items()
+    ]
+    return ["", *lines] if lines else []

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from minreduct.cover.branch_and_bound.cluster import check_executor
 from minreduct.errors import MinreductError
+from minreduct.methods.comparison import INTERRUPTED
 from minreduct.support.progress import working
 from minreduct.support.runtime import CLOCK, OutOfTime, Run, checkpoint, seconds_left, spread
 
@@ -20,7 +21,6 @@ Task = Callable[[], Any]
 Progress = bool | Callable[[int, int], None]
 """True draws a bar, if standard error is a terminal. A function is told (done, total)."""
 
-INTERRUPTED = "not run: interrupted"
 LATE = "not finished within the time limit"
 
 

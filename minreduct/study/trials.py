@@ -31,7 +31,9 @@ class Trial:
     """By answer and classifier."""
 
 
-def _attributes(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]) -> Trial:
+def choose_attributes(
+    fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]
+) -> Trial:
     method = options.get("method")
     if given is not None:
         return Trial(given, answers={"named": given})
@@ -45,7 +47,7 @@ def _attributes(fold: Fold, allowance: Allowance, given: Any, options: dict[str,
 
 
 def _rules(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]) -> Trial:
-    chosen = _attributes(fold, allowance, given, options)
+    chosen = choose_attributes(fold, allowance, given, options)
     own = {name: value for name, value in options.items() if name not in SOLVE_OPTIONS}
     rules = fold.problem.rules(chosen.attributes, time_limit=allowance.time_limit, **own)
     return Trial(chosen.attributes, chosen.reduct, scores={("rules",) * 2: fold.score_rules(rules)})
@@ -67,7 +69,7 @@ class Subject(NamedTuple):
 
 
 SUBJECTS = {
-    "reduct": Subject(_attributes, SOLVE_OPTIONS, ("knn", "svm", "forest")),
+    "reduct": Subject(choose_attributes, SOLVE_OPTIONS, ("knn", "svm", "forest")),
     "rules": Subject(_rules, (*SOLVE_OPTIONS, "min_confidence", "min_support"), ("forest",)),
     "frontier": Subject(_frontier, ("max_size", "measure"), ("forest",)),
 }

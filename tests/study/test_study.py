@@ -177,7 +177,9 @@ def test_sweep_refusals(options, message):
 
 
 def test_validation_finds_structure():
-    found = mr.validate(WINE, folds=3, classifiers=["knn"], keep="ash")
+    found = mr.validate(
+        WINE, folds=3, classifiers=["knn"], keep="ash", model=mr.Neighborhood("auto")
+    )
     accuracy = found.accuracy.loc["knn"]
     assert accuracy["majority"] == pytest.approx(71 / 178, abs=0.01)
     assert accuracy["reduct"] > 0.85 and accuracy["all"] > 0.85
