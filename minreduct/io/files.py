@@ -13,15 +13,19 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+
 from minreduct.errors import LimitError, MinreductError
 from minreduct.io.formats import read_raw
 from minreduct.io.formats.layout import Layout
 from minreduct.support.names import Name
+from minreduct.support.runtime import checkpoint
 from minreduct.table.parsing.build import DEFAULT_DECISION, Names
 from minreduct.table.parsing.raw import MAX_BYTES, Source
 from minreduct.table.parsing.twins import Twins
 from minreduct.table.table import Table
 
+PACKED_ENDINGS = frozenset({".gz", ".bz2", ".xz"})
 _PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9]1AY": bz2, rb"\xfd7zXZ": lzma}
 
 
@@ -40,18 +44,49 @@ def read_table(
     separator: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    transpose: bool = False,
 ) -> Table:
-    """Read a file, a binary file object, or standard input (`"-"`).
+    """Read a decision table from a file.
 
-    The options up to `decimal` are those of `Table`. Each of the others overrides a guess: the
-    `format`, whether there is a `header`, how many lines to `skip` above it, the `separator`,
-    the `encoding`, and a workbook's `sheet` (a name, or a position from 0).
+    Parameters
+    ----------
+    path : path or binary file
+        Delimited text, a workbook, Parquet, MATLAB, ARFF, KEEL, RSES, Rseslib, LERS, jMAF or
+        Orange, perhaps packed with gzip, bzip2 or xz. `"-"` is standard input.
+    decision, missing, identifiers, nominal, intervals, decimal
+        As for `Table`.
+    format, separator, encoding : str, optional
+        Each is guessed unless given.
+    header : bool, optional
+        Whether the first row holds names. By default it does, unless it looks like the others.
+    skip : int, optional
+        How many lines stand above the header.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by position from 0, or a MATLAB file's matrix.
+    transpose : bool
+        The attributes run down the file, with their names in the first column, and the header
+        labels the rows.
+
+    Returns
+    -------
+    Table
+        Its `notes` say what was guessed, set aside or left out.
+
+    Examples
+    --------
+    >>> import io
+    >>> import minreduct as mr
+    >>> file = io.BytesIO(b"marker,gala,fuji,cox\\nm1,0,1,1\\nm2,2,2,0\\n")
+    >>> table = mr.read_table(file, decision=None, transpose=True)
+    >>> table.attributes, table.row_label(1)
+    (('m1', 'm2'), 'fuji')
     """
-    layout = Layout(header, skip, separator, sheet)
+    layout = Layout(header, skip, separator, sheet, transpose, plain=format in ("csv", "tsv"))
     data, source = load(path)
-    raw = read_raw(data, source.name if source else "", format, encoding, layout)
+    raw = read_raw(data, (source and source.name) or "", format, encoding, layout)
+    del data
     raw.source = source
-    return Table(
+    table = Table(
         raw,
         decision,
         missing=missing,
@@ -60,12 +95,15 @@ def read_table(
         intervals=intervals,
         decimal=decimal,
     )
+    del raw
+    pa.default_memory_pool().release_unused()  # or Arrow would keep it from the search
+    return table
 
 
 def load(path: Any) -> tuple[bytes, Source | None]:
     """A file's bytes, unpacked, and which file it is."""
     if isinstance(path, str) and path == "-":
-        path = sys.stdin.buffer
+        return load(sys.stdin.buffer)[0], Source(None, Path("-"))
     named = isinstance(path, str | os.PathLike)
     if isinstance(path, io.TextIOBase) or not (named or hasattr(path, "read")):
         raise MinreductError(
@@ -75,10 +113,10 @@ def load(path: Any) -> tuple[bytes, Source | None]:
     name = os.path.expanduser(path) if named else getattr(path, "name", None)  # noqa: PTH111
     try:
         with Path(name or ".").open("rb") if named else nullcontext(path) as file:
-            data = _contents(file)
+            data = _contents(file, 2**26)
         for start, module in _PACKED.items():
             if re.match(start, data):
-                data = _contents(module.open(io.BytesIO(data)))
+                data = _contents(module.open(io.BytesIO(data)), 2**20)
     except LimitError:
         raise
     except (OSError, ValueError, EOFError, zlib.error, lzma.LZMAError) as error:
@@ -89,10 +127,13 @@ def load(path: Any) -> tuple[bytes, Source | None]:
     return data, None
 
 
-def _contents(file: IO[bytes]) -> bytes:
-    contents = io.BytesIO()
-    while piece := file.read(2**20):
-        contents.write(piece)
-        if contents.tell() > MAX_BYTES:
+def _contents(file: IO[bytes], at_once: int) -> bytes:
+    pieces: list[bytes] = []
+    size = 0
+    while piece := file.read(at_once):
+        if pieces:
+            checkpoint()
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_BYTES:
             raise LimitError("The file holds over 1 GiB, the limit. Use a sample of its rows.")
-    return contents.getvalue()
+    return b"".join(pieces)

@@ -40,6 +40,15 @@ class Column:
     """The source declares the column a criterion: more is better, or less is."""
     ranges: tuple[Range, ...] | None = None
     """If the levels are the numbers of bins: the range of each bin, by its number."""
+    unit: str = ""
+    """What followed each number in the source, such as `" cm"`."""
+    padded: bool = False
+    """Some whole number had a leading zero in the source, which is lost."""
+
+    @property
+    def is_spelt(self) -> bool:
+        """Whether a label is its spelling, so that `3.1` is not `3.10`."""
+        return self.nominal or self.order is not None
 
     @property
     def has_missing(self) -> bool:
@@ -58,7 +67,14 @@ class Column:
             bins = {str(one).replace(" ", ""): number for number, one in enumerate(self.ranges)}
             numbers = [bins.get(str(one).replace(" ", ""), one) for one in wanted]
             return replace(self, ranges=None).codes_of(numbers)
-        known = {self._key(level): code for code, level in enumerate(self._friendly_levels())}
+        levels = self._friendly_levels()
+        known = {self._key(level): code for code, level in enumerate(levels)}
+        if self.kind is Kind.TEXT and self.is_spelt:  # the number 1.0 finds the label `1.0`
+            spelt = {cells.label(one): one for one in levels if "." in one}
+            spelt = {plain: one for plain, one in spelt.items() if plain not in known}
+            wanted = [
+                one if isinstance(one, str) else spelt.get(self._key(one), one) for one in wanted
+            ]
         return np.array([known.get(self._key(one), MISSING) for one in wanted], dtype=np.intp)
 
     def values(self) -> NDArray[np.object_]:
@@ -91,7 +107,7 @@ class Column:
             return f"[{cells.label(level[0])}, {cells.label(level[1])}]"
         if self.levels.dtype.kind in "mM":
             return str(pd.Index([level])[0]).removesuffix(" 00:00:00")
-        return cells.label(level)
+        return level if isinstance(level, str) else cells.label(level)
 
     def take(self, rows: NDArray[np.intp]) -> "Column":
         """The column in some rows, without the levels that only other rows have."""
@@ -103,8 +119,9 @@ class Column:
         """Other cells under the same name and declarations."""
         kind = kind or self.kind
         return Column(
-            self.name, kind, codes, levels, self.nominal, self.order, self.preference, self.ranges
-        )
+            self.name, kind, codes, levels, self.nominal, self.order, self.preference, self.ranges,
+            self.unit, self.padded,
+        )  # fmt: skip
 
     def _friendly_levels(self) -> list[Any]:
         if self.ranges is not None:
@@ -118,9 +135,10 @@ class Column:
     def _key(self, value: Any) -> Any:
         """What all spellings of a value have in common; None if the column can't hold it."""
         if self.kind is Kind.TEXT:
-            return None if value is None else cells.label(value)
+            spell = cells.spelling if self.is_spelt else cells.label
+            return None if value is None else spell(value)
         if isinstance(value, str):
-            value = cells.tidy(value)
+            value = cells.tidy(value).removesuffix(self.unit.strip()).strip()
         if self.levels.dtype.kind in "mM":
             parse = pd.to_datetime if self.levels.dtype.kind == "M" else pd.to_timedelta
             return parse(value, errors="coerce")

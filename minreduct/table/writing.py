@@ -2,12 +2,14 @@
 
 import csv
 import os
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from minreduct.errors import MinreductError
 from minreduct.support.saving import replacing
-from minreduct.table.column import Column, objects
+from minreduct.table.column import Column, Kind, objects
 from minreduct.table.parsing import cells
 
 _SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
@@ -21,8 +23,16 @@ def spreadsheet_safe(text: str) -> str:
 
 
 def check_not_source(path: str | os.PathLike[str], source: Path | None) -> None:
-    """Refuse to write to the file that a table was read from, under any of its names."""
-    if source is not None and source.exists() and Path(path).exists() and source.samefile(path):
+    """Refuse to write to the file that a table was read from, under any of its names.
+
+    The source `-` is standard input, which the shell may have opened on that very file.
+    """
+    same = False
+    with suppress(OSError, ValueError, AttributeError):  # no such file, or no standard input
+        if source is not None:
+            read = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
+            same = os.path.samestat(read, Path(path).stat())
+    if same:
         raise MinreductError(f"{path} is the input file. Choose another name for the output.")
 
 
@@ -35,7 +45,8 @@ def separator_for(path: Path) -> str:
 def write_columns(path: Path, columns: Sequence[Column], missing: str) -> None:
     separator, texts = separator_for(path), []
     for column in columns:
-        levels = [spreadsheet_safe(column.text(code)) for code in range(len(column.levels))]
+        unit = column.unit if column.kind is Kind.NUMBER and column.ranges is None else ""
+        levels = [spreadsheet_safe(column.text(code) + unit) for code in range(len(column.levels))]
         texts.append(objects([*levels, missing])[column.codes])
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")

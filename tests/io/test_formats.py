@@ -6,6 +6,7 @@ import random
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from minreduct.errors import LimitError, MinreductError
@@ -92,7 +93,7 @@ def test_arff(read, cells):
     assert cells(table) == {
         "the sky": ["cold, wet", "it's dry", "it's dry"],
         "n": [2.5, None, 0],
-        "day": ["2024-01-02", None, "2024-01-03"],
+        "day": [pd.Timestamp("2024-01-02"), None, pd.Timestamp("2024-01-03")],
         "plan": [1, 2, 2],
     }
     assert (table.target.nominal, table.columns[1].nominal) == (True, False)
@@ -155,7 +156,7 @@ def test_workbook(read, cells):
         (RSES.replace("OBJECTS 2", "OBJECTS 3"), "OBJECTS 3 but has 2 rows"),
         (ISF.replace("? high", "? loud"), "line 17, column 'noise' has 'loud'"),
         (ISF.replace("rent: cost", "rnt: cost"), "Did you mean 'rent'"),
-        (ORANGE + "Cy\tno\n", "line 6 has 2 cells"),
+        (ORANGE + "Cy\tno\t1\t2\t3\n", "line 6 has 5 cells"),
     ],
 )
 def test_faults_are_named(read, content, message):

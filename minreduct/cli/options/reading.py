@@ -40,13 +40,16 @@ class Reading:
         bool | None, _file(None, "Whether the first row holds names.", "--header/--no-header")
     ] = None
     skip: Annotated[int | None, _file("N", "Lines above the header.")] = None
+    transpose: Annotated[
+        bool, _file(None, "Attributes run down the file; the header names the rows.", "--transpose")
+    ] = False
     separator: Annotated[
         str | None, _file("CHAR", "What stands between cells, 'tab' or 'space'.")
     ] = None
     decimal: Annotated[str | None, _file("CHAR", "The decimal mark: '.' or ','.")] = None
     encoding: Annotated[str | None, _file("NAME", "Such as utf-8 or cp1252.")] = None
     sheet: Annotated[
-        str | None, _file("NAME", "A workbook's sheet: its name, or #0 for the first.")
+        str | None, _file("NAME", "A workbook's sheet (#0 is the first), or a MATLAB matrix.")
     ] = None
 
     def keywords(self) -> dict[str, Any]:
@@ -68,6 +71,7 @@ class Reading:
             "format": self.format,
             "header": self.header,
             "skip": self.skip,
+            "transpose": self.transpose,
             "separator": self.separator,
             "encoding": self.encoding,
             "sheet": int(sheet[1:]) if sheet[:1] == "#" and sheet[1:].isdecimal() else self.sheet,

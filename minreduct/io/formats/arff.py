@@ -2,25 +2,27 @@
 
 import re
 
-from minreduct.errors import MinreductError
 from minreduct.io.formats.declarations import (
     QUOTED,
+    WORD,
     Line,
+    assign_decision,
     declared_table,
+    hold_to_labels,
+    nominal,
     significant,
     unexpected,
     unquoted,
-    words,
 )
 from minreduct.support.names import Name, one_of, positions
 from minreduct.table.column import Kind
-from minreduct.table.parsing import cells
 from minreduct.table.parsing.raw import Declared, Raw
 
 _KEYWORD = re.compile(r"@(relation|attribute|inputs?|outputs?|data)\b\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]++)\s*+(?:\{{(.*)\}}|([a-zA-Z]+).*)")
 _CELL = re.compile(rf"\s*+((?:\d++\s++)?(?:{QUOTED})\s*+|[^,]*+),")
-_COMMENT = re.compile(rf"({QUOTED})|\s%.*")
+_COMMENT = re.compile(rf"((?<![^\s,{{])(?:{QUOTED}))|%.*")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+([0-9.eE+-]++)\s*+\}$")
 
 
 def read_arff(lines: list[str]) -> Raw:
@@ -42,13 +44,13 @@ def read_arff(lines: list[str]) -> Raw:
             roles[keyword] = [unquoted(name) for name in _split(match[2]) if name.strip()]
     data = list(content)
     zeros = [values[0] if values else "0" for values in labels]
-    rows = (
-        _sparse(line, zeros) if line[1][0] == "{" else _dense(line, len(zeros)) for line in data
-    )
-    raw = declared_table(columns, rows, [number for number, _ in data])
+    raw = declared_table(columns, (_row(line, zeros) for line in data), [at for at, _ in data])
     raw.missing = ("<null>",)
     for (column, _), values in zip(columns, labels, strict=True):
-        _check_labels(raw, column, values)
+        if values:
+            hold_to_labels(raw, column, values, "@attribute line")
+    if any(text.endswith("}") and _WEIGHT.search(text) for _, text in data):
+        raw.notes.append("The rows' weights are not used: each row counts once.")
     _assign_roles(raw, roles)
     return raw
 
@@ -62,12 +64,13 @@ def _attribute(line: Line, text: str) -> tuple[str, Declared, list[str]]:
         raise unexpected(line, "an attribute's name and type")
     name, kind = unquoted(match[1]), (match[3] or "").lower()
     if match[2] is not None:
-        values = _split(match[2]) if "," in match[2] else words(match[2])
-        return name, Declared(nominal=True), [unquoted(value) for value in values]
+        values = _split(match[2]) if "," in match[2] else WORD.findall(match[2])
+        labels = [_cell(value) for value in values]
+        return name, nominal(labels), labels
     if kind in ("numeric", "real", "integer"):
         return name, Declared(Kind.NUMBER), []
     if kind in ("string", "date"):
-        return name, Declared(nominal=True), []
+        return name, Declared(nominal=kind == "string"), []
     raise unexpected(line, "the type numeric, real, integer, string, date or {a list}")
 
 
@@ -75,13 +78,25 @@ def _split(text: str) -> list[str]:
     return _CELL.findall(f"{text},") if "'" in text or '"' in text else text.split(",")
 
 
-def _dense(line: Line, width: int) -> list[str]:
-    row = _split(line[1])
-    if len(row) == 1 < width:
-        return words(line[1])
+def _cell(text: str) -> str:
+    """A bare `?` is a missing cell, but a quoted one may be a label."""
+    return "" if text.strip() == "?" else unquoted(text)
+
+
+def _row(line: Line, zeros: list[str]) -> list[str]:
+    number, text = line
+    if text.endswith("}") and (weight := _WEIGHT.search(text)):
+        text = text[: weight.start()].rstrip(", \t")
+    return _sparse((number, text), zeros) if text[:1] == "{" else _dense(text, len(zeros))
+
+
+def _dense(text: str, width: int) -> list[str]:
+    row = _split(text)
+    if len(row) < width and len(spaced := WORD.findall(text)) == width:
+        row = spaced  # to Weka, spaces part cells just as commas do
     if len(row) == width + 1 and not row[-1]:
         row.pop()
-    return [unquoted(cell) for cell in row] if "'" in line[1] or '"' in line[1] else row
+    return list(map(_cell, row)) if "'" in text or '"' in text or "?" in text else row
 
 
 def _sparse(line: Line, zeros: list[str]) -> list[str]:
@@ -94,29 +109,15 @@ def _sparse(line: Line, zeros: list[str]) -> list[str]:
         match = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry.strip())
         if not match or int(match[1]) >= len(row):
             raise unexpected((line[0], entry), f"a column number below {len(row)} and a value")
-        row[int(match[1])] = unquoted(match[2])
+        row[int(match[1])] = _cell(match[2])
     return row
-
-
-def _check_labels(raw: Raw, name: Name, values: list[str]) -> None:
-    if not values:
-        return
-    allowed = {*map(cells.label, values), "", *cells.MISSING_MARKS, *raw.missing}
-    column = raw.columns[name].tolist()
-    for value in dict.fromkeys(column):
-        if cells.label(value) not in allowed:
-            raise MinreductError(
-                f"In {raw.where(column.index(value))}, column {name!r} has {value.strip()!r}, "
-                "which its @attribute line does not list. Correct one of them."
-            )
 
 
 def _assign_roles(raw: Raw, roles: dict[str, list[str]]) -> None:
     """Follow KEEL's @inputs and @outputs."""
     names = [str(name) for name in raw.columns]
     if outputs := roles.get("output"):
-        raw.decision = one_of(outputs[0], names, "output attribute")
-        raw.ignored = list(outputs[1:])
+        assign_decision(raw, [one_of(name, names, "output attribute") for name in outputs])
     if inputs := roles.get("input"):
         used = {names[place] for place in positions(inputs, names, "input attribute")}
         raw.decision = raw.decision or names[-1]

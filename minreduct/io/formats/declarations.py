@@ -1,18 +1,21 @@
-"""What ARFF, RSES and ISF have in common: quoted words, and rows under declared columns."""
+"""What formats that declare their columns share: quoted words, and rows under columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.layout import ragged
+from minreduct.io.formats.grid import columns_of, ragged
 from minreduct.support.names import Name
-from minreduct.table.parsing.raw import MAX_OBJECTS, Declared, Raw, by_name, check_size
+from minreduct.support.runtime import checkpoint
+from minreduct.table.column import objects
+from minreduct.table.parsing import cells
+from minreduct.table.parsing.distinct import distinct
+from minreduct.table.parsing.raw import MAX_OBJECTS, Declared, Factorised, Raw, by_name, check_size
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_WORD = re.compile(rf"(?:{QUOTED})(?![^\s,])|[^\s,]+")
+WORD = re.compile(rf"(?:{QUOTED})(?![^\s,])|[^\s,]+")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 Line = tuple[int, str]
@@ -21,6 +24,8 @@ Line = tuple[int, str]
 def significant(lines: list[str], comments: str) -> Iterator[Line]:
     """The number and text of each line that is neither blank nor a comment."""
     for number, line in enumerate(lines, 1):
+        if not number % 10_000:
+            checkpoint()
         if (text := line.strip()) and text[0] not in comments:
             yield number, text
 
@@ -34,7 +39,9 @@ def unquoted(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """The words of a line, which spaces or commas separate."""
-    return [unquoted(word) for word in _WORD.findall(text)]
+    if "'" not in text and '"' not in text:
+        return text.replace(",", " ").split()
+    return [unquoted(word) for word in WORD.findall(text)]
 
 
 def unexpected(line: Line, wanted: str) -> MinreductError:
@@ -42,14 +49,46 @@ def unexpected(line: Line, wanted: str) -> MinreductError:
 
 
 def declared_table(
-    columns: list[tuple[Name, Declared]], rows: Iterator[list[str]], numbers: list[int]
+    columns: list[tuple[Name, Declared]], rows: Iterable[list[str]], numbers: list[int]
 ) -> Raw:
     """The rows, which stand on the numbered lines, under their columns."""
     check_size(len(numbers), len(columns), MAX_OBJECTS)
-    grid = np.empty((len(numbers), len(columns)), dtype=object)
-    for place, row in enumerate(rows):
+    if not columns:
+        raise MinreductError("The file declares no attribute. Check that it is whole.")
+
+    def whole(number: int, row: list[str]) -> list[str]:
         if len(row) != len(columns):
-            raise ragged(numbers[place], len(row), len(columns))
-        grid[place] = row
-    named = by_name([name for name, _ in columns], list(grid.T))
+            raise ragged(number, len(row), len(columns))
+        return row
+
+    texts = columns_of(map(whole, numbers, rows), len(columns))
+    named = by_name([name for name, _ in columns], texts)
     return Raw(named, pd.Index(numbers), "line", dict(columns), decimal=".")
+
+
+def hold_to_labels(raw: Raw, name: Name, labels: Collection[str], declaration: str) -> None:
+    """Refuse a cell that is not among a column's labels. `1.0` may stand for a label `1`."""
+    known = {cells.label(one): one for one in labels} | {
+        one: one for one in map(cells.tidy, labels)
+    }
+    codes, values = distinct(raw.columns[name])
+    texts = [cells.tidy(value) for value in values]
+    for code, text in enumerate(texts):
+        if (label := known.get(text, known.get(cells.label(text)))) is not None:
+            texts[code] = label
+        elif text not in ("", *cells.MISSING_MARKS, *raw.missing):
+            raise MinreductError(
+                f"In {raw.where(int((codes == code).argmax()))}, column {name!r} has {text!r}, "
+                f"which its {declaration} does not list. Correct one of them."
+            )
+    raw.columns[name] = Factorised(codes, objects(texts))
+
+
+def nominal(labels: Iterable[str] = ()) -> Declared:
+    return Declared(nominal=True, labels=frozenset(map(cells.tidy, labels)))
+
+
+def assign_decision(raw: Raw, decisions: list[Name]) -> None:
+    """Of several declared decisions, the first is taken, and the others are no attributes."""
+    raw.decision = decisions[0] if decisions else None
+    raw.ignored += decisions[1:]

@@ -1,136 +1,174 @@
-"""CSV, TSV and their kin."""
+"""CSV, TSV and their kin.
+
+Arrow splits a file that has one row on each line. It knows no line numbers, nor a quotation mark
+after a space, so Python's `csv` splits the first rows, and any file that is less regular.
+"""
 
 import csv
-import io
 import re
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.layout import HEAD, Layout, count_titles, headed, ragged
-from minreduct.table.parsing.raw import Factorised, Raw, check_size
+from minreduct.io.formats.encoding import lines_of
+from minreduct.io.formats.grid import BLANKS, Body, Grid, columns_of, holding, ragged, rows_equal_to
+from minreduct.io.formats.layout import HEAD, Layout, table_on
+from minreduct.support.runtime import checkpoint, spread
+from minreduct.table.parsing.raw import Raw, check_size
 
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?')
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n?')
+_LINE_END = re.compile(rb"\r\n?|\n")
 _SAMPLE_WIDTH = 300
-_MANY_ROWS = 5_000
+_END = "\x1a\n"
+"""A blank line put after the last, which only an open quotation would take in."""
 
 
-def read_delimited(lines: list[str], layout: Layout) -> Raw:
+def read_delimited(data: bytes, layout: Layout) -> Raw:
     start = layout.skip or 0
     separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
         layout.separator or "", layout.separator
     )
-    if hint := _EXCEL_HINT.fullmatch(lines[0]):
+    if hint := _EXCEL_HINT.fullmatch(lines_of(data).readline()):
         start, separator = max(start, 1), separator or hint[1]
-    separator = separator or _detect_separator(lines[start : start + HEAD])
+    start = min(start, len(data))
+    separator = separator or _detect_separator(list(islice(lines_of(data), start, start + HEAD)))
     if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
         raise MinreductError(
             f"The separator must be one character, such as ';', not {separator!r}."
         )
-    records, numbers, widths = split_records(lines, start, separator)
-    if not records:
+    text = _Text(data, separator)
+    rows = list(islice(text.rows(start), HEAD))
+    if not rows:
         raise MinreductError("The file has no rows.")
-    head = [split_cells(record, separator) for record in records[:HEAD]]
-    titles = count_titles(head, layout)
-    header = None if layout.header is False else head[titles]
-    first = titles + (header is not None)
-    records, numbers, widths = records[first:], numbers[first:], widths[first:]
-    if not records:
-        raise MinreductError("The file has a header but no rows.")
-    if header is not None:
-        header = _fitted_header(header, head[first:], widths)
-    width = len(header) if header is not None else int(np.bincount(widths).argmax())
-    return headed(header, body_columns(records, numbers, widths, width, separator), numbers, titles)
+
+    def body(first: int, least: int, width: int) -> Body:
+        line, row = rows[first]
+        whole = text.at_once(line - 1, len(row), width) if len(row) >= width else None
+        return whole or text.by_rows(line - 1, least, width)
+
+    return table_on(Grid([row for _, row in rows], [line for line, _ in rows], body), layout)
 
 
-def split_records(lines: list[str], start: int, separator: str) -> tuple[list[str], Any, Any]:
-    """The text, first line number and number of cells of each row that is not blank."""
-    records, numbers, widths = [], [], []
-    blank = f'{separator} \t"\xa0\x1a'
-    place = start
-    while place < len(lines):
-        record, end = lines[place], place + 1
-        if separator == " ":
-            record = record.replace("\t", " ").strip()
-        if '"' in record or separator == " ":
-            rest = (lines[later] + "\n" for later in range(end, len(lines)))
-            reader = _reader(chain([record + "\n"], rest), separator)
-            try:
-                width = len(next(reader))
-            except csv.Error:
-                raise _unclosed(place + 1) from None
-            end = place + reader.line_num
-            record = "\n".join([record, *lines[place + 1 : end]])
-        else:
-            width = record.count(separator) + 1
-        if record.strip(blank):
-            records.append(record)
-            numbers.append(place + 1)
-            widths.append(width)
-        place = end
-    return records, np.array(numbers), np.array(widths)
+@dataclass(frozen=True)
+class _Text:
+    data: bytes
+    separator: str
 
+    def rows(self, skip: int) -> Iterator[tuple[int, list[str]]]:
+        """The first line and the cells of each row that is not blank."""
+        lines: Iterator[str] = islice(lines_of(self.data), skip, None)
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        reader = csv.reader(chain(lines, [_END]), delimiter=self.separator, skipinitialspace=True)
+        line = skip + 1
+        try:
+            for row in reader:
+                if row and row[-1].endswith(_END):
+                    raise _unclosed(line)
+                if any(cell.strip(BLANKS) for cell in row):
+                    yield line, row
+                elif not line % 100_000:
+                    checkpoint()
+                line = skip + reader.line_num + 1
+        except csv.Error:
+            raise _unclosed(line) from None
 
-def split_cells(record: str, separator: str) -> list[str]:
-    try:
-        return next(_reader([record], separator))
-    except csv.Error as error:
-        raise MinreductError(f"The file is not a table: {error}.") from None
+    def by_rows(self, skip: int, least: int, width: int) -> Body:
+        lines = []
 
+        def fitted(line: int, row: list[str]) -> list[str]:
+            lines.append(line)
+            if len(row) == width:
+                return row
+            if len(row) < least or "".join(row[width:]).strip():
+                spans_lines = any("\n" in cell for cell in row)
+                raise _unclosed(line) if spans_lines else ragged(line, len(row), least or width)
+            return row[:width] + [""] * (width - len(row))
 
-def body_columns(
-    records: list[str], numbers: Any, widths: Any, width: int, separator: str
-) -> list[Factorised]:
-    """The cells of rows that must all be `width` cells long, but for empty ones at their ends."""
-    check_size(len(records), width)
-    for row in np.flatnonzero(widths != width):
-        if widths[row] < width or "".join(split_cells(records[row], separator)[width:]).strip():
-            if "\n" in records[row]:
-                raise _unclosed(numbers[row])
-            raise ragged(numbers[row], widths[row], width)
-    try:
-        frame = pd.read_csv(
-            io.BytesIO("\n".join(records).encode(errors="replace")),
-            sep=separator,
-            header=None,
-            names=range(width),
-            usecols=range(width),
-            index_col=False,
-            # The parser can factorise without making a string per cell, at a cost per column.
-            dtype="category" if len(records) > _MANY_ROWS else object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
+        return columns_of((fitted(*row) for row in self.rows(skip)), width), np.array(lines)
+
+    def at_once(self, skip: int, found: int, width: int) -> Body | None:
+        """None unless each line has `found` cells, of which those past `width` are empty."""
+        data, names, heights = self.data, list(map(str, range(found))), []
+        check_size(0, width)
+        types = pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         )
-    except pd.errors.ParserError:
-        raise _unclosed(numbers[-1]) from None
-    if len(records) > _MANY_ROWS:
-        arrays: list[Any] = [series.array for _, series in frame.items()]
-        return [Factorised(one.codes, one.categories.to_numpy(object)) for one in arrays]
-    return [Factorised(*pd.factorize(cells)) for cells in frame.to_numpy().T]
+
+        def table_in(span: tuple[int, int]) -> Any:
+            table = self._parsed(span, names, types)
+            heights.append(table.num_rows)
+            check_size(sum(heights), width)
+            return table
+
+        # Each slice makes an array for every column, so those of a wide file are longer.
+        size = max(2**21, 500 * found)
+        bounds = [max((end.end() for end in islice(_LINE_END.finditer(data), skip)), default=0)]
+        while bounds[-1] < len(data):
+            end = _LINE_END.search(data, bounds[-1] + size)
+            bounds.append(end.end() if end else len(data))
+        spans = list(pairwise(bounds))
+        try:
+            table = pa.concat_tables(spread(table_in, spans) if spans[1:] else map(table_in, spans))
+        except pa.ArrowInvalid:
+            return None
+        lines = np.arange(skip + 1, skip + 1 + table.num_rows)
+        if len(blank := rows_equal_to(table.columns, [""] * found)):
+            rows = np.delete(np.arange(len(lines)), blank)
+            at_end = rows[-1] == len(rows) - 1
+            table, lines = table[: len(rows)] if at_end else table.take(rows), lines[rows]
+        columns = table.columns
+        return (
+            (columns[:width], lines) if all(holding(c, "").all() for c in columns[width:]) else None
+        )
+
+    def _parsed(self, span: tuple[int, int], names: list[str], types: Any) -> Any:
+        data = self.data
+        if self.separator == " ":
+            data = _single_spaced(data[slice(*span)])
+            span = (0, len(data))
+        quoted = data.find(b'"', *span) >= 0
+        if quoted and (data.count(b'"', *span) % 2 or data.find(b' "', *span) >= 0):
+            raise pa.ArrowInvalid("a quotation mark is open, or follows a space")
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data)[slice(*span)],
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=span[1] - span[0] + 1, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+            types,
+        )
+        if quoted:
+            ends = max(data.count(end, span[0], span[1] - 1) for end in (b"\n", b"\r"))
+            if table.num_rows != ends + (not data.endswith(b"\r\n", *span)):
+                raise pa.ArrowInvalid("a cell spans lines")
+        return table
 
 
-def _fitted_header(header: list[str], rows: list[list[str]], widths: Any) -> list[str]:
-    """The header without a separator at its end, and with the cell that R omits for row labels."""
-    while len(header) > widths.min() and not header[-1].strip():
-        header = header[:-1]
-    labelled = (widths == len(header) + 1).all() and any(row[-1].strip() for row in rows)
-    if labelled and len({row[0] for row in rows}) == len(rows) > 1:
-        return ["", *header]
-    return header
+def _single_spaced(data: bytes) -> bytes:
+    if b'"' in data:
+        raise pa.ArrowInvalid("spaces may be quoted")
+    return b"\n".join(map(b" ".join, map(bytes.split, data.splitlines()))) + b"\n"
 
 
 def _detect_separator(lines: list[str]) -> str:
-    starts = [line[:_SAMPLE_WIDTH] for line in lines if line.strip()]
+    starts = [line[:_SAMPLE_WIDTH].rstrip("\n") for line in lines if line.strip()]
     # Labels and headings hold spaces too often to let them compete with a likelier separator.
     everywhere = [
         mark for mark in ",;\t|" if all(mark in line for line in starts[len(starts) // 2 :])
     ]
     if everywhere == [","] and "," not in starts[0]:
         everywhere.append(" ")  # the commas may be decimal
+    if len(everywhere) > 1 and len(heading := [m for m in everywhere if m in starts[0]]) == 1:
+        everywhere = (
+            heading if len({line.count(heading[0]) for line in starts}) == 1 else everywhere
+        )
     if len(everywhere) == 1:
         return everywhere[0]
     from clevercsv import Detector  # takes longer to load than a small table to solve
@@ -139,10 +177,6 @@ def _detect_separator(lines: list[str]) -> str:
     if dialect is None:
         raise MinreductError("Can't tell what separates the cells. Name the separator.")
     return dialect.delimiter or next(iter(everywhere), ",")
-
-
-def _reader(lines: Any, separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _unclosed(line: int) -> MinreductError:

@@ -3,7 +3,14 @@
 import re
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.declarations import Line, declared_table, significant, unexpected, words
+from minreduct.io.formats.declarations import (
+    Line,
+    declared_table,
+    hold_to_labels,
+    significant,
+    unexpected,
+    words,
+)
 from minreduct.support.names import Name, one_of
 from minreduct.table.column import Kind
 from minreduct.table.parsing.raw import Declared, Raw
@@ -39,6 +46,9 @@ def read_isf(lines: list[str]) -> Raw:
     names = [str(name) for name in raw.columns]
     for name in preferences.keys() - raw.columns.keys():
         one_of(name, names, "attribute for the preference of")
+    for column, declared in columns:
+        if declared.order:
+            hold_to_labels(raw, column, declared.order, "list of values")
     raw.decision = one_of(decision, names, "decision attribute") if decision else None
     raw.ignored = ignored
     return raw
@@ -61,7 +71,8 @@ def _sections(lines: list[str]) -> dict[str, list[Line]]:
 def _declared(values: str | None, domain: str | None, preference: str | None) -> Declared:
     numeric = (domain or "").lower() in ("continuous", "integer")
     kind = Kind.NUMBER if numeric else None
-    if preference not in ("gain", "cost"):
-        return Declared(kind, nominal=preference == "none" or not numeric)
     order = None if values is None else tuple(words(values))
-    return Declared(kind, order=order, preference="gain" if preference == "gain" else "cost")
+    labels = frozenset(order or ()) - {"?"}
+    if preference not in ("gain", "cost"):
+        return Declared(kind, nominal=preference == "none" or not numeric, labels=labels)
+    return Declared(kind, False, order, "gain" if preference == "gain" else "cost", labels)

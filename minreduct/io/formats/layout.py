@@ -1,16 +1,20 @@
 """Finding the table on a sheet or in delimited text: titles above it, its header, its margins."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from minreduct.errors import MinreductError
+from minreduct.io.formats.first_row import is_data
+from minreduct.io.formats.grid import Grid, as_texts, holding, transposed
+from minreduct.io.formats.headers import Header, typed_header
+from minreduct.io.formats.orange import orange_header
 from minreduct.support.names import Name, counted
+from minreduct.table.column import objects
 from minreduct.table.parsing import cells
-from minreduct.table.parsing.raw import Factorised, Raw, by_name
+from minreduct.table.parsing.raw import Cells, Declared, Raw, by_name, check_size
 
 HEAD = 40
 """How many rows are looked at to find the header."""
@@ -24,6 +28,11 @@ class Layout:
     skip: int | None = None
     separator: str | None = None
     sheet: str | int | None = None
+    transpose: bool = False
+    plain: bool = False
+    """The header holds nothing but names."""
+    orange: bool = False
+    """The header is one of Orange's."""
 
     def __post_init__(self) -> None:
         if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
@@ -32,14 +41,64 @@ class Layout:
             raise MinreductError("header is True or False. To say which line it is on, use skip.")
 
 
-def count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
+def table_on(grid: Grid, layout: Layout) -> Raw:
+    titles = _count_titles(grid.head, layout)
+    header = _header(grid.head[titles:], grid.lines[titles:], layout)
+    if (first := titles + header.rows) == len(grid.head):
+        raise MinreductError("The file has a header but no rows.")
+    names = _fitted(header.names, grid.head[first:], header.rows > 0)
+    named = max((place for place, name in enumerate(names, 1) if name), default=len(names))
+    columns, lines = grid.body(first, 0 if header.short_rows else named, len(names))
+    kept = [at for at, name in enumerate(names) if name or not holding(columns[at], "").all()]
+    names, columns = [names[at] for at in kept], [columns[at] for at in kept]
+    notes = [f"Skipped {counted(titles, 'title row')} above the table."] if titles else []
+
+    if layout.transpose:
+        raw = turned(names if header.rows else None, columns)
+    elif header.rows == 1 and not header.declared and is_data(names, columns, lines, layout.header):
+        raw = table_on(grid, replace(layout, header=False))
+        raw.notes.append(
+            "The first row looks like data, so the columns are named c1, c2 and so on. "
+            "If it holds names, say header=True (--header)."
+        )
+        return raw
+    else:
+        raw = Raw(_named(names, columns, header.rows > 0), pd.Index(lines), "line")
+        header.declare(raw, dict(zip(kept, raw.columns, strict=True)))
+        notes += _doubts(names if layout.header is None else [], columns[0], int(lines[-1]))
+    raw.decimal = _decimal_mark(columns)
+    if raw.decimal == ",":
+        notes.append("Numbers are read with decimal commas.")
+    raw.notes[:0] = notes
+    return raw
+
+
+def turned(header: Sequence[str] | None, columns: list[Cells]) -> Raw:
+    """The table whose attributes run down the file. The header, if any, labels its rows."""
+    if len(columns) < 2:
+        raise MinreductError("A transposed table needs a column of names, and more beside it.")
+    check_size(len(columns) - 1, len(columns[0]))
+    given = [_heading(text or "") for text in as_texts(columns[0]).to_pylist()]
+    names: list[Name] = [name or f"c{place}" for place, name in enumerate(given, 1)]
+    named = by_name(names, transposed(columns[1:]))
+    if header is None:
+        return Raw(named, pd.RangeIndex(len(columns) - 1))
+    naming = header[0] or "row"
+    while naming in named:
+        naming += "_"
+    labels: dict[Name, Cells] = {naming: objects(list(header[1:]))}
+    declared: dict[Name, Declared] = {naming: Declared(nominal=True)}
+    return Raw({**labels, **named}, pd.Index(header[1:]), declared=declared, naming=naming)
+
+
+def _count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
     """How many of the first rows, none of them blank, are titles above the table.
 
     A title is a comment, or fills one cell, or two above a table of four columns or more.
     """
     if layout.skip is not None or len(head) < 2:
         return 0
-    filled = [sum(1 for cell in row if cell.strip()) for row in head]
+    filled = [sum(map(bool, map(str.strip, row))) for row in head]
     comment = [row[0].lstrip().startswith(("#", "//")) for row in head]
     counts = sorted(count for count, skip in zip(filled, comment, strict=True) if not skip)
     width = min(counts[-2:], default=0)  # not the largest, which could be a ragged row's
@@ -53,71 +112,61 @@ def count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
     return 0
 
 
-def ragged(line: int, found: int, width: int) -> MinreductError:
-    fix = "Write ? for a missing cell" if found < width else "Quote cells that hold the separator"
-    return MinreductError(
-        f"The table has {counted(width, 'column')}, but line {line} has {counted(found, 'cell')}. "
-        f"{fix}, or delete the line."
-    )
+def _header(head: list[list[str]], lines: list[int], layout: Layout) -> Header:
+    if layout.header is False:
+        return Header([""] * Counter(map(len, head)).most_common(1)[0][0], rows=0)
+    if layout.plain or layout.transpose:
+        return Header(head[0])
+    return orange_header(head, lines, layout.orange) or typed_header(head, lines) or Header(head[0])
 
 
-def headed(header: Sequence[str] | None, columns: list[Factorised], lines: Any, titles: int) -> Raw:
-    """The columns under their names, without those that are only a margin."""
-    given = (
-        [""] * len(columns)
-        if header is None
-        else [" ".join(cells.tidy(n).split("\n")) for n in header]
-    )
-    kept = [
-        place
-        for place, column in enumerate(columns)
-        if given[place] or any(str(cell).strip() for cell in column.values)
-    ]
-    names: list[Name] = [given[place] or f"c{n}" for n, place in enumerate(kept, 1)]
-    if header is not None and kept and not given[kept[0]] and "row" not in names:
+def _heading(text: str) -> str:
+    return cells.tidy(text).replace("\n", " ")
+
+
+def _fitted(names: list[str], rows: list[list[str]], given: bool) -> list[str]:
+    """The names, with the one that R omits above its row labels."""
+    names = list(map(_heading, names))
+    longer = given and all(len(row) == len(names) + 1 for row in rows)
+    if (
+        longer
+        and any(row[-1].strip() for row in rows)
+        and len({r[0] for r in rows}) == len(rows) > 1
+    ):
+        return ["", *names]
+    return names
+
+
+def _named(given: list[str], columns: list[Cells], headed: bool) -> dict[Name, Cells]:
+    names: list[Name] = [name or f"c{place}" for place, name in enumerate(given, 1)]
+    if headed and not given[0] and "row" not in names:
         names[0] = "row"  # R and pandas leave the row labels unnamed
-    advice = ", or say header=False (--no-header) if the first row is data"
-    raw = Raw(by_name(names, [columns[place] for place in kept], advice), pd.Index(lines), "line")
-    if titles:
-        raw.notes.append(f"Skipped {counted(titles, 'title row')} above the table.")
-    if header is not None:
-        _check_header(raw, [name for place, name in zip(kept, names, strict=True) if given[place]])
-    last = [str(one.values[one.codes[-1]]).strip(" :").lower() for one in raw.columns.values()]
-    if last and last[0] in ("total", "totals", "grand total", "sum", "average", "mean"):
-        raw.notes.append(
-            f"Line {lines[-1]} starts with {last[0]!r}. If it is a summary, delete it."
-        )
-    raw.decimal = _decimal_mark(columns)
-    if raw.decimal == ",":
-        raw.notes.append("Numbers are read with decimal commas.")
-    return raw
+    return by_name(names, columns, ", or say header=False (--no-header) if the first row is data")
 
 
-def _check_header(raw: Raw, names: list[Name]) -> None:
-    numbers = [name for name in names if cells.number(name) is not None]
-    if len(numbers) * 2 > len(names):
-        raw.notes.append(
+def _doubts(names: list[str], first: Cells, last_line: int) -> list[str]:
+    notes = []
+    if sum(cells.number(name) is not None for name in names[:100]) * 2 > len(names[:100]):
+        notes.append(
             "The first row is taken as the header. If it is data, say header=False (--no-header)."
         )
-        return
-    repeats = np.full(len(raw.index), len(names) > 1)
-    for name in names:
-        codes, values = raw.columns[name]
-        repeats &= np.array([cells.tidy(str(value)) == name for value in values], dtype=bool)[codes]
-        if not repeats.any():
-            return
-    if repeats.any():
-        place = raw.where(int(repeats.argmax()))
-        raise MinreductError(f"The header is repeated in {place}. Delete that line.")
+    last = as_texts(first[-1:])[0].as_py().strip(" :").lower()
+    if last in ("total", "totals", "grand total", "sum", "average", "mean"):
+        notes.append(f"Line {last_line} starts with {last!r}. If it is a summary, delete it.")
+    return notes
 
 
-def _decimal_mark(columns: list[Factorised]) -> str | None:
-    """The mark that the whole file uses, if a number has a comma and the file leaves no doubt."""
-    texts = [[cell.strip() for cell in c.values[:200] if isinstance(cell, str)] for c in columns]
+def _decimal_mark(columns: list[Cells]) -> str | None:
+    """The mark that the whole file uses, if a number has a comma and a sample leaves no doubt."""
+    samples = (column[:2000] for column in columns[:: 1 + len(columns) // 100])
+    found = (
+        one.tolist() if hasattr(one, "dtype") else one.unique()[:200].tolist() for one in samples
+    )
+    texts = [list({c.strip(): 0 for c in one if isinstance(c, str)})[:200] for one in found]
     if not any("," in "".join(column) for column in texts):
         return None
     marks = set()
-    for column in texts:
+    for column in (cells.without_unit(column)[0] for column in texts):
         words = sum(cells.number(t, ".") is None and cells.number(t, ",") is None for t in column)
         if words * 2 <= len(column):
             marks |= cells.decimal_marks(column)

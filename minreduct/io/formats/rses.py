@@ -1,4 +1,4 @@
-"""The tables of RSES and Rseslib."""
+"""The tables of RSES, which Rseslib reads too."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -24,7 +24,7 @@ def read_rses(lines: list[str]) -> Raw:
             f"The file says OBJECTS {promised} but has {counted(len(data), 'row')}. "
             "Check that it is whole, or correct the number."
         )
-    raw.missing = ("MISSING", "NULL")
+    raw.missing = ("?", "MISSING", "Missing", "missing", "NULL", "Null", "null")
     return raw
 
 

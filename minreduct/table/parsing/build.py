@@ -9,6 +9,7 @@ import numpy as np
 
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name, as_tuple, listing, one_of, positions
+from minreduct.support.runtime import checkpoint, spread
 from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.encode import Spelling
@@ -28,6 +29,9 @@ class _Default(Enum):
 
 DEFAULT_DECISION = _Default.DECISION
 Names = Name | Iterable[Name]
+
+_LONG = 10_000
+"""Shorter columns take so little time outside Python that threads would only wait on each other."""
 
 
 @dataclass(frozen=True)
@@ -56,13 +60,14 @@ def build(
     declared = dict(raw.declared)
     guess = isinstance(identifiers, str) and identifiers == "auto"
     aside = [] if guess or identifiers is None else _named(identifiers, names)
+    if raw.naming is not None and raw.naming != decision:
+        aside = list(dict.fromkeys([raw.naming, *aside]))
     for name in (*_named(nominal or (), names), *aside):
-        declared[name] = Declared(nominal=True)
-    marks = frozenset(
-        cells.label(mark) for mark in (*as_tuple(missing), *raw.missing) if mark is not None
-    )
+        declared[name] = Declared(nominal=True, labels=declared.get(name, Declared()).labels)
+    marks = frozenset(cells.label(mark) for mark in as_tuple(missing) if mark is not None)
+    asked = frozenset() if missing is cells.MISSING_MARKS else marks
     decimal = raw.decimal if decimal is None else one_of(decimal, (".", ","), "decimal mark")
-    reading = Reading(Spelling(marks, decimal), declared, twins)
+    reading = Reading(Spelling(marks.union(raw.missing), decimal, asked), declared, twins)
 
     decision = _decision(decision, raw, names, aside)
     target, undecided = read_target(raw, reading, decision)
@@ -71,10 +76,10 @@ def build(
     if ignored := [name for name in raw.ignored if name != decision and name not in aside]:
         raw.notes.append(f"Left out, as the file declares: {listing(ignored)}.")
     skipped = {*ignored, decision} if target else set(ignored)
-    columns = {name: reading.column(raw, name) for name in names if name not in skipped}
+    columns = _columns(raw, reading, [name for name in names if name not in skipped])
     check_first_row(columns.values(), raw.where)
     if guess and target:
-        aside = [name for name, one in columns.items() if is_identifier(one, name == names[0])]
+        aside += [name for name, one in columns.items() if is_identifier(one, name == names[0])]
         for name in aside:  # read again as labels, so that 007 keeps its zeros
             declared[name] = Declared(nominal=True)
             if columns[name].kind is Kind.NUMBER:
@@ -99,6 +104,20 @@ def read_target(raw: Raw, reading: Reading, decision: Name | None) -> tuple[Colu
     rows = np.flatnonzero(target.codes != MISSING)
     raw.keep_rows(rows)
     return target.take(rows), len(target.codes) - len(rows)
+
+
+def _columns(raw: Raw, reading: Reading, names: list[Name]) -> dict[Name, Column]:
+    def read(name: Name) -> Column:
+        return reading.column(raw, name)
+
+    if len(raw.index) >= _LONG:
+        return dict(zip(names, spread(read, names), strict=True))
+    columns = {}
+    for count, name in enumerate(names, 1):
+        if not count % 50:
+            checkpoint()
+        columns[name] = read(name)
+    return columns
 
 
 def _decision(wanted: Name | None, raw: Raw, names: list[Name], aside: list[Name]) -> Name | None:

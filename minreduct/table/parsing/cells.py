@@ -1,8 +1,10 @@
-"""What the text of one cell means: a number, an interval or a label."""
+"""What the text of one cell means: a number, an interval, a label or a set of them."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -20,6 +22,11 @@ MISSING_WORDS = frozenset(
 EXACT_FLOATS = 2**53
 FORMULA = re.compile(r"[=+\-@].", re.DOTALL)
 """Text that a spreadsheet would evaluate."""
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class Listed(tuple[Any, ...]):
+    """A cell that was a list, and so may hold states rather than the ends of an interval."""
 
 
 def _number_pattern(point: str, group: str) -> re.Pattern[str]:
@@ -40,14 +47,22 @@ _INFINITE = re.compile(r"[+\-\u2212]?(?:inf|infinity|\u221e)", re.IGNORECASE)
 _BRACKETS = re.compile(r"\[(.*)\]|\((.*)\)")
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d*)\.\d+")
 _NEGATIVE = re.compile(r"\(([^,]+|\d{1,3}(?:,\d{3})+\.\d+)\)|(.+)-")
-_UNIT = re.compile("[%$\u20ac\xa3\xa5]")
+_SIGN = re.compile("[%$\u20ac\xa3\xa5]")
 _PADDED = re.compile(r"0\d+")
+_MEASURE = re.compile(
+    r"[+\-\u2212]?(?!0\d)[\d.,]*\d(?:[eE][+-]?\d+)?+"
+    r"([ \xa0\u202f]?(?:[^\W\d_]|\xb0)(?:[^\W\d_]|[\xb0/^*\xb7]|-?[23]\b|-1\b){0,15}\.?)"
+)
+_NO_UNIT = re.compile(r"[^mgshlLKVWN \xb0]|st|nd|rd|th|\s?(?:more|less|plus|[aApP][mM])")
+"""Most single letters straight after a number make it a code, such as `2b`."""
+_MEMBER = re.compile(r"""\s*+("(?:[^"\\]|\\.)*+"|'[^']*+'(?=\s*,)|[^,]*+)\s*+,""")
 
 
 def tidy(text: str) -> str:
     """Text without what the eye can't see: outer spaces, composed or decomposed accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
+        text = text.encode(errors="backslashreplace").decode()  # no file can hold a surrogate
     text = text.strip()
     if text[:1] == "'" and FORMULA.match(text.lstrip("'")):
         return text.lstrip("'")  # the apostrophe that keeps a spreadsheet from evaluating it
@@ -62,14 +77,15 @@ def number(cell: object, decimal: str = ".") -> Number | None:
         if cell.endswith((")", "-")) and (match := _NEGATIVE.fullmatch(cell)):
             cell = f"-{match[1] or match[2]}"  # as accountants write it
         if len(cell) > 300 or not _NUMBER[decimal].fullmatch(cell):
-            return float("inf") if _INFINITE.fullmatch(cell) else None
+            sign = -1 if cell.startswith(("-", "\u2212")) else 1
+            return sign * np.inf if _INFINITE.fullmatch(cell) else None
         plain = cell.translate(_PLAIN[decimal])
         cell = float(plain) if "e" in plain.lower() else Decimal(plain)
     if isinstance(cell, int | np.integer | np.bool_) and not isinstance(cell, np.timedelta64):
         cell = Decimal(int(cell))
     if not isinstance(cell, float | np.floating | Decimal):
         return None
-    value = float(cell)
+    value = float(str(cell)) if isinstance(cell, np.float32 | np.float16) else float(cell)
     exact = isinstance(cell, Decimal) or abs(value) <= EXACT_FLOATS
     return int(cell) if exact and value.is_integer() else value
 
@@ -80,8 +96,7 @@ def interval(cell: object, decimal: str = ".") -> tuple[Number, Number] | None:
         if not (match := _BRACKETS.fullmatch(cell)):
             return None
         inside = match[1] or match[2] or ""
-        separator = next((mark for mark in (";", ", ") if mark in inside), ",")
-        cell = tuple(end.strip() for end in inside.split(separator))
+        cell = tuple(end.strip() for end in inside.split(interval_separator(inside)))
     elif hasattr(cell, "left") and hasattr(cell, "right"):
         cell = (cell.left, cell.right)
     if not isinstance(cell, tuple) or len(cell) != 2:
@@ -90,20 +105,66 @@ def interval(cell: object, decimal: str = ".") -> tuple[Number, Number] | None:
     return None if lo is None or hi is None else (lo, hi)
 
 
+def interval_separator(text: str) -> str:
+    return ";" if ";" in text else ", " if ", " in text else ","
+
+
 def label(cell: object) -> str:
     """A cell as a label, in one spelling for `2`, `2.0` and `" 2 "`."""
     if isinstance(cell, float | np.floating):
         return str(number(cell))
+    if isinstance(cell, frozenset | set):
+        return f"{{{', '.join(sorted(set(map(_member, cell))))}}}"
+    if isinstance(cell, tuple | list):
+        return f"[{', '.join(map(_member, cell))}]"
     text = tidy(str(cell))
     if "." in text and _DECIMAL.fullmatch(text):
         text = text.rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
 
 
-def without_unit(found: list[Any]) -> list[Any]:
+def spelling(cell: object) -> str:
+    """A cell as a nominal label: text stays as it is spelt, so `3.1` is not `3.10`."""
+    return tidy(cell) if isinstance(cell, str) else label(cell)
+
+
+def members(text: str) -> frozenset[str] | None:
+    """The states in the label of a set, `{a, b}`, or of a list, `[a, b]`; else None."""
+    if text[:1] + text[-1:] not in ("{}", "[]"):
+        return None
+    return frozenset(map(_state, filter(None, _MEMBER.findall(f"{text[1:-1]},"))))
+
+
+def _member(cell: object) -> str:
+    text = label(cell)
+    return text if re.fullmatch(r"""[^,"']+""", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _state(text: str) -> str:
+    if text[0] == text[-1] == '"':
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return label(text[1:-1] if len(text) > 1 and text[0] == text[-1] == "'" else text)
+
+
+def unit_of(cell: object) -> str:
+    """The unit after a number, as in `5.1 cm`, with any space before it."""
+    match = isinstance(cell, str) and _MEASURE.fullmatch(cell)
+    return match[1] if match and not _NO_UNIT.fullmatch(match[1]) else ""
+
+
+def without_unit(found: list[Any]) -> tuple[list[Any], str]:
+    """The cells without their unit, and that unit, if the same one follows every number."""
+    unit = unit_of(found[0]) if found else ""
+    if unit and all(unit_of(cell).strip() == unit.strip() for cell in found):
+        return [cell.removesuffix(unit.strip()).strip() for cell in found], unit
+    return _without_sign(found), ""
+
+
+def _without_sign(found: list[Any]) -> list[Any]:
     """The cells without a currency or percent sign, if that is the only such sign among them."""
     texts = [cell for cell in found if isinstance(cell, str)]
-    if len(units := set(_UNIT.findall("".join(texts)))) != 1:
+    if len(units := set(_SIGN.findall("".join(texts)))) != 1:
         return found
     unit = units.pop()
     bare = [cell for cell in found if unit not in str(cell) and number(cell)]

@@ -1,27 +1,30 @@
 """From raw cells to a Column. Text is factorised once, and only distinct values are inspected."""
 
+import datetime
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NoReturn, TypeGuard
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
-from minreduct.table.parsing import cells
-from minreduct.table.parsing.distinct import distinct, with_missing
-from minreduct.table.parsing.numeric import code_intervals, code_numbers, exact_array
+from minreduct.table.parsing import bulk, cells
+from minreduct.table.parsing.distinct import distinct, distinct_texts, each, with_missing
+from minreduct.table.parsing.numeric import as_float64, code_intervals, code_numbers, exact_array
 from minreduct.table.parsing.raw import Cells, Declared, Where
 
-_PLAIN_NUMBERS = re.compile(r"[0-9eE+\-. ]*")
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,200}")
+_FEW = 20
+"""So few texts are read sooner one by one than through a call to Arrow."""
 _TYPED: dict[str, Callable[[Any], Any]] = {
     "boolean": lambda values: values.astype(bool),
-    "date": lambda values: pd.to_datetime(values, utc=True).tz_convert(None).values,
-    "datetime": lambda values: pd.to_datetime(values, utc=True).tz_convert(None).values,
     "timedelta": lambda values: pd.to_timedelta(values).values,
 }
 
@@ -32,8 +35,10 @@ class Spelling:
 
     missing: frozenset[str]
     decimal: str | None = None
+    asked: frozenset[str] = frozenset()
+    """The marks that the user listed, which hold even for a declared label."""
 
-    @property
+    @cached_property
     def missing_numbers(self) -> list[cells.Number]:
         marks = self.missing.difference(cells.MISSING_MARKS)
         numbers = (cells.number(mark, self.decimal or ".") for mark in marks)
@@ -49,6 +54,8 @@ def encode(name: Name, raw: Cells, declared: Declared, spelling: Spelling, where
 
 def _with_categories(declared: Declared, raw: pd.Categorical) -> Declared:
     ranges = isinstance(raw.categories, pd.IntervalIndex)
+    if "*" in raw.categories:  # `?` comes with astype("category"), and still means unknown
+        declared = replace(declared, labels=frozenset("*"))
     if raw.ordered and not declared.nominal:  # the ranges of pandas.cut are labels
         return replace(declared, order=tuple(raw.categories), kind=Kind.TEXT if ranges else None)
     return declared if ranges else replace(declared, nominal=True)
@@ -69,11 +76,23 @@ class _Encoder:
         if isinstance(raw, np.ndarray) and raw.dtype.kind in "biufmM":
             column = self._from_numbers(*code_numbers(raw))
         elif _is_numeric_intervals(raw) and self.declared == Declared():
-            ends = np.column_stack([raw.left, raw.right])
+            ends = np.column_stack([as_float64(raw.left.values), as_float64(raw.right.values)])
             column = self._intervals(np.arange(len(ends)), ends)
+        elif bulk.is_texts(raw):
+            column = self._from_texts(raw)
         else:
             column = self._from_distinct(*distinct(raw))
         return column if self.declared.order is None else self._ordered(column)
+
+    @property
+    def _spelt(self) -> bool:
+        """Whether a label is its spelling."""
+        return self.declared.nominal or self.declared.order is not None
+
+    @property
+    def _marks(self) -> frozenset[str]:
+        labels, spelling = self.declared.labels, self.spelling
+        return spelling.missing - labels | spelling.asked if labels else spelling.missing
 
     def _make(self, kind: Kind, codes: NDArray[np.int32], levels: NDArray[Any]) -> Column:
         declared = self.declared
@@ -101,56 +120,73 @@ class _Encoder:
         ranks, levels = code_numbers(values)
         return self._from_numbers(renumbered(codes, ranks), levels)
 
+    def _from_texts(self, texts: bulk.Texts) -> Column:
+        sample = texts[:1000]
+        varied = len(sample.unique()) > max(_FEW, len(sample) // 2)
+        if varied and (column := self._in_bulk(None, texts)):
+            return column
+        codes, values = distinct_texts(texts)
+        if not varied and len(values) > _FEW and (column := self._in_bulk(codes, values)):
+            return column
+        return self._one_by_one(codes, values.to_numpy(zero_copy_only=False))
+
     def _from_distinct(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
         if values.dtype != object:
             return self._numbers(codes, values)
-        inferred = pd.api.types.infer_dtype(values)
-        if inferred in _TYPED:
-            return self._numbers(codes, _TYPED[inferred](values))
-        if inferred == "string" and (floats := self._plain_floats(values)) is not None:
-            return self._numbers(codes, floats)
-        found = [cells.tidy(cell) if isinstance(cell, str) else cell for cell in values]
-        marks = self.spelling.missing
+        if len(values) > _FEW and pd.api.types.infer_dtype(values) == "string":
+            texts = pa.array(each(cells.tidy, values), pa.large_string())
+            if column := self._in_bulk(codes, texts):
+                return column
+        return self._one_by_one(codes, values)
+
+    def _in_bulk(self, codes: NDArray[Any] | None, texts: bulk.Texts) -> Column | None:
+        """Without codes, there is a text for each row."""
+        if self._spelt or self.declared.kind is Kind.TEXT:
+            return None
+        if not (found := bulk.measures(texts, self._marks, self.spelling.decimal)):
+            return None
+        values, unit = found
+        if values.ndim == 2:
+            codes = np.arange(len(texts)) if codes is None else codes
+            return None if self.declared.kind is Kind.NUMBER else self._intervals(codes, values)
+        ranks, levels = code_numbers(values)
+        column = self._from_numbers(ranks if codes is None else renumbered(codes, ranks), levels)
+        padded = levels.dtype == np.int64 and bulk.any_padded(texts)
+        return self._as_written(column, unit, padded)
+
+    def _one_by_one(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
+        found = each(lambda cell: cells.tidy(cell) if isinstance(cell, str) else cell, values)
+        marks, kind = self._marks, self.declared.kind
         codes, found = with_missing(codes, found, lambda cell: cell == "" or cell in marks)
-        declared = self.declared
-        if declared.kind is Kind.TEXT or (
-            declared.nominal and declared.kind is None and any(map(_is_code, found))
-        ):
-            return self._labels(codes, found)
-        return self._by_content(codes, found)
-
-    def _plain_floats(self, texts: NDArray[Any]) -> NDArray[np.float64] | None:
-        """The usual column of numbers in one step; None if any cell needs a closer look."""
-        if self.spelling.decimal == "," or self.declared.nominal or self.declared.kind is Kind.TEXT:
-            return None
-        if not _PLAIN_NUMBERS.fullmatch("".join(texts)):
-            return None
-        try:
-            floats = texts.astype(np.float64)
-        except ValueError:
-            return None
-        return floats if np.abs(floats).max() < cells.EXACT_FLOATS else None
-
-    def _by_content(self, codes: NDArray[Any], found: list[Any]) -> Column:
-        kind = self.declared.kind
-        if kind is None and found and all(_is_word(cell) for cell in found):
+        if kind is Kind.TEXT or (kind is None and _are_labels(found, self._spelt)):
             return self._labels(codes, found)
         kept_codes, kept = with_missing(codes, found, _is_missing_word)
-        bare = kept if self.declared.nominal or self.declared.order else cells.without_unit(kept)
-        decimal = self._decimal(kept_codes, bare)
-        values: list[Any] = [cells.number(cell, decimal) for cell in bare]
-        if kind is not Kind.NUMBER and None in values:
-            values = [
-                cells.interval(cell, decimal) if value is None else value
-                for cell, value in zip(bare, values, strict=True)
-            ]
+        if (typed := _typed(kept)) is not None:
+            return self._numbers(kept_codes, typed)
+        return self._measures(kept_codes, kept) or self._labels(codes, found)
+
+    def _measures(self, codes: NDArray[Any], found: list[Any]) -> Column | None:
+        """Numbers or intervals, unless words among them make labels of all."""
+        bare, unit = (found, "") if self._spelt else cells.without_unit(found)
+        decimal = self._decimal(codes, bare)
+        values: list[Any] = each(lambda cell: cells.number(cell, decimal), bare)
+        if self.declared.kind is not Kind.NUMBER and None in values:
+            ends = each(lambda cell: cells.interval(cell, decimal), bare)
+            values = [one if pair is None else pair for one, pair in zip(values, ends, strict=True)]
         if None in values:
-            self._check_words(kept_codes, kept, values)
-            return self._labels(codes, found)
+            self._check_words(codes, found, values)
+            return None
         if any(isinstance(value, tuple) for value in values):
-            ends = [value if isinstance(value, tuple) else (value, value) for value in values]
-            return self._intervals(kept_codes, ends)
-        return self._numbers(kept_codes, exact_array(values))
+            pairs = [value if isinstance(value, tuple) else (value, value) for value in values]
+            return self._intervals(codes, pairs)
+        column = self._numbers(codes, exact_array(values))
+        return self._as_written(column, unit, any(map(cells.is_padded, found)))
+
+    def _as_written(self, column: Column, unit: str, padded: bool) -> Column:
+        if unit and (earlier := self.declared.unit.strip()) and earlier != unit.strip():
+            problem = f"a number in {unit.strip()}, where the table's are in {earlier}"
+            self._refuse(column.codes, int(column.codes.max()), problem, "Convert it")
+        return replace(column, unit=unit, padded=padded) if unit or padded else column
 
     def _decimal(self, codes: NDArray[Any], found: list[Any]) -> str:
         """The column's decimal mark, where the source has not settled it."""
@@ -189,12 +225,19 @@ class _Encoder:
             self._refuse(codes, code, f"{found[code]!r} among {what}", fix)
 
     def _labels(self, codes: NDArray[Any], found: list[Any]) -> Column:
+        labels = each(cells.spelling if self._spelt else cells.label, found)
+        if declared := self.declared.labels:  # the number 1.0 stands for the label `1.0`
+            spelt = {cells.label(one): one for one in sorted(declared, reverse=True)}
+            pairs = zip(found, labels, strict=True)
+            labels = [one if isinstance(cell, str) else spelt.get(one, one) for cell, one in pairs]
         known: dict[str, int] = {}
-        marks = self.spelling.missing
-        new_codes = [
-            MISSING if label in marks else known.setdefault(label, len(known))
-            for label in map(cells.label, found)
-        ]
+        marks = self._marks
+
+        def code(label: str) -> int:
+            absent = label in marks or ("." in label and cells.label(label) in marks)
+            return MISSING if absent else known.setdefault(label, len(known))
+
+        new_codes = each(code, labels)
         return self._make(Kind.TEXT, renumbered(codes, new_codes), objects(list(known)))
 
     def _intervals(self, codes: NDArray[Any], pairs: Any) -> Column:
@@ -214,8 +257,8 @@ class _Encoder:
     def _ordered(self, column: Column) -> Column:
         order = self.declared.order or ()
         if column.kind is Kind.TEXT:
-            order = tuple(map(cells.label, order))
-        elif all(cells.number(one) is not None for one in order if isinstance(one, str)):
+            order = tuple(map(cells.spelling, order))
+        elif all(_WHOLE.fullmatch(one) for one in order if isinstance(one, str)):
             order = tuple(cells.number(one) if isinstance(one, str) else one for one in order)
         else:  # the order has words that these rows happen to lack
             labels = [column.text(code) for code in range(len(column.levels))]
@@ -230,14 +273,38 @@ class _Encoder:
         raise MinreductError(f"In {place}, column {self.name!r} has {problem}. {fix}.")
 
 
-def _is_word(cell: Any) -> bool:
-    return isinstance(cell, str) and cell[0].isalpha()
+def _are_labels(found: list[Any], spelt: bool) -> bool:
+    """Whether it is plain, without reading them, that the cells are no numbers or intervals."""
+    if spelt:  # whole numbers stay numbers, since that loses nothing
+        return any(
+            not _WHOLE.fullmatch(cell) if isinstance(cell, str) else isinstance(cell, tuple)
+            for cell in found
+        )
+    words = all(isinstance(cell, str) and cell[0].isalpha() for cell in found)
+    return (words and bool(found)) or any(map(_holds_states, found))
+
+
+def _holds_states(cell: Any) -> bool:
+    """Whether a cell is a set, or a list that can't be meant as an interval."""
+    if not isinstance(cell, tuple):
+        return isinstance(cell, frozenset)
+    if (ends := cells.interval(cell)) is None:
+        return len(cell) != 2 or None not in cell
+    whole = all(isinstance(end, int) for end in ends)
+    return isinstance(cell, cells.Listed) and whole and ends[0] > ends[1]
+
+
+def _typed(found: list[Any]) -> NDArray[Any] | None:
+    """The cells as one array, if they are all truth values, all durations or all times."""
+    if not found:
+        return None
+    first = found[0]
+    if isinstance(first, datetime.date | np.datetime64) or cells.DATE.match(str(first)):
+        return bulk.times(pa.array(each(str, found), pa.large_string()))
+    if not isinstance(first, str) and (kind := pd.api.types.infer_dtype(found)) in _TYPED:
+        return _TYPED[kind](objects(found))
+    return None
 
 
 def _is_missing_word(text: str) -> bool:
     return text.lower() in cells.MISSING_WORDS
-
-
-def _is_code(cell: Any) -> bool:
-    """Whether reading a label as a number or an interval could lose something."""
-    return isinstance(cell, tuple) or cells.is_padded(cell) or "," in str(cell)

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from minreduct.errors import MinreductError
+from minreduct.table.column import objects
 from minreduct.table.parsing.raw import Cells, Raw, by_name, check_size
 
 
 def from_memory(data: Any) -> Raw:
-    """The columns of a pandas or Polars frame, a NumPy array, or what pandas makes a frame of."""
+    """The columns of a pandas, Polars or Arrow table, an array, or what pandas makes a frame of."""
     if type(data).__module__.startswith("polars") and hasattr(data, "get_columns"):
         check_size(*data.shape)
         columns = {series.name: _from_polars(series) for series in data.get_columns()}
@@ -20,8 +22,23 @@ def from_memory(data: Any) -> Raw:
         return Raw(dict(enumerate(data.T)), pd.RangeIndex(len(data)))
     frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
     check_size(*frame.shape)
-    arrays = [_cells(series) for _, series in frame.items()]
-    return Raw(by_name(frame.columns.tolist(), arrays), frame.index)
+    return Raw(by_name(frame.columns.tolist(), _columns(frame)), frame.index)
+
+
+def _columns(frame: pd.DataFrame) -> list[Cells]:
+    """Numbers of one type are taken together: a Series costs more than a short column's reading."""
+    columns: list[Cells] = [None] * frame.shape[1]
+    alike: dict[Any, list[int]] = {}
+    for place, dtype in enumerate(frame.dtypes):
+        if isinstance(dtype, np.dtype) and dtype.isnative and len(frame) < frame.shape[1]:
+            alike.setdefault(dtype, []).append(place)
+        else:
+            columns[place] = _cells(frame.iloc[:, place])
+    for places in alike.values():
+        block = frame if len(places) == frame.shape[1] else frame.iloc[:, places]
+        for place, cells in zip(places, block.to_numpy().T, strict=True):
+            columns[place] = cells
+    return columns
 
 
 def _cells(series: pd.Series) -> Cells:
@@ -30,11 +47,34 @@ def _cells(series: pd.Series) -> Cells:
     if isinstance(series.dtype, pd.DatetimeTZDtype):
         return series.dt.tz_convert(None).values
     array = series.array
+    if isinstance(array, pd.arrays.ArrowExtensionArray):
+        return _from_arrow(array.__arrow_array__())
     # pandas factorises its own strings more slowly than the bare array of them.
     return np.asarray(array) if isinstance(array, pd.arrays.StringArray) else array
 
 
+def _from_arrow(column: Any) -> Cells:
+    kind = column.type
+    if kind in (pa.string(), pa.large_string(), pa.string_view()):
+        return column.cast(pa.large_string())
+    if pa.types.is_dictionary(kind):
+        column = column.combine_chunks()
+        codes = column.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+        categories = pd.Index(column.dictionary.to_pylist(), tupleize_cols=False)
+        known = categories.dropna().unique()  # Arrow allows a null or a repeat among them
+        codes = np.append(known.get_indexer(categories), -1)[codes]
+        return pd.Categorical.from_codes(codes, known, kind.ordered)
+    if pa.types.is_integer(kind) and column.null_count:  # as floats, large ones would be rounded
+        return pd.arrays.IntegerArray(column.fill_null(0).to_numpy(), column.is_null().to_numpy())
+    if pa.types.is_primitive(kind) and not pa.types.is_time(kind):
+        return column.to_numpy()
+    return objects(column.to_pylist())
+
+
 def _as_frame(data: Any) -> pd.DataFrame:
+    if isinstance(data, pa.Table):
+        check_size(*data.shape)
+        return data.to_pandas(types_mapper=_arrow_dtype)
     if isinstance(data, np.ndarray):
         if data.ndim == 2:
             check_size(*data.shape)
@@ -56,13 +96,19 @@ def _as_frame(data: Any) -> pd.DataFrame:
     )
 
 
+def _arrow_dtype(kind: Any) -> pd.ArrowDtype | None:
+    """Columns stay as Arrow has them, but for pandas' own types, such as intervals."""
+    return None if isinstance(kind, pa.ExtensionType) else pd.ArrowDtype(kind)
+
+
 def _from_polars(series: Any) -> Cells:
     dtype = series.dtype
     if type(dtype).__name__ == "Enum":
         return pd.Categorical(series.to_list(), dtype.categories.to_list(), ordered=True)
     if type(dtype).__name__ == "Categorical":
         return pd.Categorical(series.to_list())
-    # NumPy would hold whole numbers with missing cells as floats, which rounds the large ones.
-    if dtype.is_nested() or (dtype.is_integer() and series.null_count()):
-        return np.fromiter(series.to_list(), dtype=object, count=len(series))
-    return series.to_numpy()
+    if type(dtype).__name__ == "String":
+        return _from_arrow(pa.chunked_array([series.to_arrow()]))
+    # NumPy has no 128-bit numbers, and would round large whole ones beside a missing cell.
+    exact = dtype.is_integer() and (series.null_count() or "128" in str(dtype))
+    return objects(series.to_list()) if exact or dtype.is_nested() else series.to_numpy()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from minreduct.errors import LimitError, MinreductError
 from minreduct.support.names import Name
-from minreduct.table.column import Kind, without_unused
+from minreduct.table.column import Kind
 
 MAX_ROWS = 5_000_000
 MAX_ATTRIBUTES = 100_000
@@ -23,17 +23,18 @@ MAX_BYTES = 2**30
 
 
 class Factorised(NamedTuple):
-    """Cells as codes into their distinct values."""
+    """Cells as codes into distinct values, of which some may be unused."""
 
     codes: NDArray[Any]
     values: NDArray[Any]
 
     def take(self, rows: NDArray[np.intp]) -> "Factorised":
-        return Factorised(*without_unused(self.codes[rows], self.values))
+        return Factorised(self.codes[rows], self.values)
 
 
 Cells = Any
-"""One column's cells: a NumPy or pandas array, `Factorised`, or another table's `Column`."""
+"""One column's cells: a NumPy or pandas array, an Arrow array of strings, `Factorised`, or
+another table's `Column`."""
 
 Where = Callable[[int], str]
 """Says where the row at a position is, for a message."""
@@ -47,11 +48,14 @@ class Declared:
     nominal: bool = False
     order: tuple[Any, ...] | None = None
     preference: Literal["gain", "cost"] | None = None
+    labels: frozenset[str] = frozenset()
+    """Known spellings. One that looks like a mark for a missing cell is a label all the same."""
+    unit: str = ""
 
 
 @dataclass(frozen=True)
 class Source:
-    name: str
+    name: str | None
     path: Path | None
 
 
@@ -64,6 +68,8 @@ class Raw:
     declared: dict[Name, Declared] = field(default_factory=dict)
     decision: Name | None = None
     ignored: list[Name] = field(default_factory=list)
+    naming: Name | None = None
+    """A column that names the rows, and is never an attribute."""
     decimal: str | None = None
     missing: tuple[str, ...] = ()
     """The format's own marks for a missing cell."""

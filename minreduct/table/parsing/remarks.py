@@ -1,6 +1,7 @@
 """Things in a column that its owner may not have meant."""
 
 from collections.abc import Collection, Iterator
+from itertools import islice
 from unicodedata import normalize
 
 from minreduct.errors import MinreductError
@@ -48,8 +49,11 @@ def remarks(column: Column) -> Iterator[str]:
         )
     if marks := [mark for mark in cells.MISSING_MARKS if mark in spellings]:
         yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."
-    if column.nominal or column.order:
-        return
-    words = [label for label in labels if cells.number(label) is None]
-    if words and len(labels) >= 3 * len(words):
+    some = (label for label in labels if cells.number(label) is None)
+    words = list(islice(some, len(labels) // 3 + 1))
+    if column.is_spelt:
+        absent = [word for word in words if word.lower() in cells.MISSING_WORDS]
+        if absent and absent == words and len(labels) > len(words):
+            yield f"In {column.name!r}, {listing(absent)} is a label: it is not listed as missing."
+    elif words and len(labels) >= 3 * len(words):
         yield f"{column.name!r} is read as labels, not numbers, because of {listing(words, 4)}."

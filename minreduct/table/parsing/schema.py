@@ -39,10 +39,19 @@ class Reading:
                 column.nominal,
                 column.order,
                 column.preference,
+                _doubtful_labels(column, self.spelling),
+                column.unit,
             )
             for column in columns
         }
         return replace(self, declared=declared)
+
+
+def _doubtful_labels(column: Column, spelling: Spelling) -> frozenset[str]:
+    """The labels that later rows could give as a missing cell, or as a number."""
+    if column.kind is not Kind.TEXT or not column.is_spelt:
+        return _UNDECLARED.labels
+    return frozenset(one for one in column.levels if "." in one or one in spelling.missing)
 
 
 def _cells(raw: Raw, name: Name) -> Cells:
