@@ -19,10 +19,13 @@ from .results.verdict import Verdict as Verdict
 from .rules import Rules as Rules
 from .selector import ReductSelector as ReductSelector
 from .study.export import export as export
+from .study.findings import Validation as Validation
 from .study.many_tables import compare as compare
 from .study.many_tables import summarize as summarize
+from .study.ranking import Ranking as Ranking
+from .study.ranking import rank as rank
 from .study.sweep import sweep as sweep
-from .study.validation import Validation as Validation
+from .study.tabulation import tabulate as tabulate
 from .study.validation import validate as validate
 from .table import Table as Table
 

@@ -65,8 +65,10 @@ class Problem(Solvable):
 
     Notes
     -----
-    The methods of `solve` are `"exact"` and the heuristics `"significance"`, `"frequency"` and
-    `"johnson"`. The exact method's solvers are `"auto"`, `"native"`, `"cbc"` and `"cpsat"`.
+    The methods of `solve` are `"exact"` and the heuristics `"significance"`, `"frequency"`,
+    `"johnson"` and `"local_search"`. The exact method's solvers are `"auto"`, `"native"`, `"cbc"`
+    and `"cpsat"`.
+
     Every `time_limit` is in seconds and covers its whole call; None means no limit. `n_jobs` is
     the number of threads, with -1 for all cores.
 

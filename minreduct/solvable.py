@@ -49,7 +49,7 @@ class Solvable:
 
         Parameters
         ----------
-        method : {"exact", "significance", "frequency", "johnson"}, default "exact"
+        method : {"exact", "significance", "frequency", "johnson", "local_search"}, default "exact"
         solver : {"auto", "native", "cbc", "cpsat"}, default "auto"
             For the exact method.
         time_limit : float or None, default 60
@@ -206,6 +206,7 @@ class Solvable:
         """The heuristics beside the exact answer, with a row for each method.
 
         The true gap lies between `gap` and `gap_max`, which are equal once the minimum is proved.
+        A function is judged as it answered; `pruned_size` is what pruning would leave of that.
 
         Parameters
         ----------

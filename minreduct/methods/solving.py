@@ -12,13 +12,14 @@ from minreduct.cover.exact import SOLVERS, minimise
 from minreduct.cover.heuristics import HEURISTICS, pruned
 from minreduct.errors import MinreductError
 from minreduct.formulation.formulation import Formulation
+from minreduct.methods.metaheuristic import search_locally
 from minreduct.methods.preference import Preference
 from minreduct.results.reduct import Interrupted, Moment, Reduct
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import one_of
 from minreduct.support.runtime import CLOCK, OutOfTime, Run
 
-METHODS = ("exact", *HEURISTICS)
+METHODS = ("exact", *HEURISTICS, "local_search")
 
 
 def solve(
@@ -69,6 +70,9 @@ def solve(
             bounds = Bounds(
                 formulation.paid_cover if method == "exact" else formulation.cover, report
             )
+            if method == "local_search":
+                search_locally(bounds)
+                return answer(bounds)
             if method != "exact":
                 return answer(bounds, unpruned_size=_follow(method, bounds, prune))
             search = partial(_minimise, formulation, bounds, solver, executor)

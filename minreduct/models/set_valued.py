@@ -39,10 +39,6 @@ class SetValued(Model):
         With `"overlap"`, an attribute tells two rows apart when their sets are disjoint. With
         `"equal"`, it does when they differ, so that the genotype `0/1` is `1/0`.
 
-    References
-    ----------
-    Guan and Wang, "Set-valued information systems", Information Sciences 176(17), 2006.
-
     Examples
     --------
     >>> birds = {"bill": ["red/black", "black"], "legs": ["pink", "grey"], "bird": ["a", "b"]}
@@ -78,14 +74,14 @@ class SetValued(Model):
 
     def states(self, column: Column) -> list[States]:
         """The set that each of a column's levels stands for."""
-        if column.kind is Kind.INTERVAL:  # in memory, a list of two numbers is read as one
-            return [frozenset(map(cells.label, ends)) for ends in column.levels]
         texts = [column.text(code) for code in range(len(column.levels))]
-        if column.kind is Kind.TEXT:
-            return [_split(text, self.separator) for text in texts]
-        if self.separator in ("", ",", ".") and not column.nominal:
+        if column.kind is Kind.NUMBER and not column.nominal:
             _check_spelling(column, texts, self.separator)
-        return [frozenset([text] if self.separator else text) for text in texts]
+        bracketed = map(cells.members, texts)
+        return [
+            _split(text, self.separator) if states is None else states
+            for text, states in zip(texts, bracketed, strict=True)
+        ]
 
 
 def _split(text: str, separator: str) -> States:
@@ -95,7 +91,8 @@ def _split(text: str, separator: str) -> States:
 
 def _check_spelling(column: Column, texts: list[str], separator: str) -> None:
     """As numbers, `01` and `1` are the same, and so are `1,2` and `1,20`."""
-    if any("." in text for text in texts) or not separator:
+    fractions = any("." in text for text in texts)
+    if (fractions and separator in ("", ",", ".")) or (column.padded and not separator):
         raise MinreductError(
             f"Column {column.name!r} was read as numbers, which can lose states: 01 becomes 1. "
             "Name it as nominal (--nominal), to keep its spelling."
@@ -154,6 +151,11 @@ def set_valued_hint(table: Table) -> str:
         if column.kind is not Kind.TEXT or len(column.levels) > _MOST_STATES**2:
             continue
         texts = column.levels.tolist()
+        if bracketed := [text for text in texts if text[:1] == "{" and cells.members(text)]:
+            return (
+                f"cells such as {bracketed[0]} in {column.name} count as plain labels: if they are "
+                "sets of states, use SetValued() (--model set_valued)"
+            )
         if not (found := _USUAL_SEPARATORS.search("".join(texts))):
             continue
         sets = [_split(text, found[0]) for text in texts]

@@ -18,6 +18,9 @@ def apart(cells, model):
         (["a / c", "b", "c/b", None], "/"),
         (["ac", "b", "cb", "?"], ""),
         (["a, c", "b", "c,b", ","], ","),
+        ([{"a", "c"}, {"b"}, ["c", "b"], set()], "/"),
+        ([[1, 3], [2, 2], [2, 3], None], "/"),
+        ([13, 2, 32, None], ""),
     ],
 )
 def test_spellings(cells, separator):
@@ -40,6 +43,7 @@ def test_states_that_were_read_as_numbers_are_not_lost(read):
     [
         (["red/black", "red", "black"], "SetValued('/') (--set-separator '/')"),
         (["0/1", "1/0", "1/1"], "--alike equal"),
+        ([{"a", "b"}, {"a"}, {"b"}], "SetValued()"),
         (["N/A", "km/h", "mph"], None),
     ],
 )

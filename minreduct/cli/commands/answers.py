@@ -19,6 +19,7 @@ from minreduct.cli.options.values import option, split
 from minreduct.cli.output import check_outputs, introduce, note, show
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError
+from minreduct.methods.solving import METHODS
 from minreduct.problem import Problem
 from minreduct.report import Report
 from minreduct.results.reduct import Interrupted, Reduct
@@ -37,7 +38,7 @@ def solve(
     validating: Validating,
     method: Annotated[
         str,
-        option("NAME", "exact, or a heuristic: significance, frequency, johnson."),
+        option("NAME", f"{', '.join(METHODS)}."),
     ] = "exact",
     prune: Annotated[bool, option(None, "Drop a heuristic's redundant attributes.")] = True,
     explain: Annotated[
