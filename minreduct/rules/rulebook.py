@@ -1,56 +1,86 @@
 """The rules of a table, and what they make of new rows."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
+from minreduct.auto.choice import Choice
 from minreduct.discernibility.decision_system import DecisionSystem
-from minreduct.rules.induction import induce
+from minreduct.rules.demands import Demands
+from minreduct.rules.drafts import SCALE, UNKNOWN, Bound, Draft, Packed, place_of, rank_of
+from minreduct.rules.firing import NO_RULE, Verdicts, fire
+from minreduct.rules.induction import Induction
 from minreduct.rules.rule import Condition, Rule
-from minreduct.rules.scales import AT_LEAST, AT_MOST, EQUAL, Bound, RowFinder, scales_of
-from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.bits import Mask
 from minreduct.support.display import Headline, Page, first_rows
 from minreduct.support.names import Name, counted
-from minreduct.support.runtime import checkpoint
+from minreduct.support.runtime import OutOfTime, lazy
 from minreduct.table import Table
 from minreduct.table.column import objects
 
-_NO_RULE = -1
-
 
 class Rules:
-    """A sequence of `Rule`: the certain ones first, then by support."""
+    """A sequence of `Rule`, as `Problem.rules` makes it.
 
-    def __init__(self, system: DecisionSystem, chosen: Mask, counted_classes: Mask) -> None:
-        table, model = system.table, system.model
-        assert table.target is not None
-        columns = [table.columns[place] for place in np.flatnonzero(chosen)]
-        scales = [scale for column in columns for scale in scales_of(column, model)]
-        scales += scales_of(table.target, model, decides=True)
-        finder = RowFinder([scale.places(scale.column) for scale in scales], len(table))
-        self._table, self._scales = table, scales
-        self._found = induce(scales, finder, counted_classes[table.target.codes])
+    Rules that forgive come in the order of their support. Otherwise the certain ones come first.
 
-        @cache
-        def worded(bound: Bound) -> Condition:
-            return scales[bound.scale].condition(bound.side, bound.rank)
+    Attributes
+    ----------
+    complete : bool
+        False if the time limit or Ctrl-C cut the list short.
 
-        self._rules = [
-            Rule(tuple(map(worded, bounds)), worded(conclusion), support, support / matches)
-            for bounds, conclusion, support, matches in self._found
-        ]
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import minreduct as mr
+    >>> frame = pd.DataFrame({"dose": range(100), "effect": ["no"] * 60 + ["yes"] * 40})
+    >>> frame.loc[7, "effect"] = "yes"
+    >>> rules = mr.Problem(mr.Table(frame, identifiers=[])).rules(min_confidence=0.9)
+    >>> print(*rules, sep="\\n")
+    if dose <= 59.5 then effect = no
+    if dose > 59.5 then effect = yes
+    >>> rules.predict(pd.DataFrame({"dose": [12, 59.7]})).tolist()
+    ['no', 'yes']
+    """
+
+    def __init__(
+        self,
+        system: DecisionSystem,
+        chosen: Mask,
+        counted_classes: Mask,
+        demands: Demands = Demands(),  # noqa: B008
+        choice: Choice | None = None,
+    ) -> None:
+        self._table, self._demands, self.complete = system.table, demands, False
+        self._conditions: dict[tuple[int, ...], Condition] = {}
+        induction = Induction(system, chosen, counted_classes)
+        try:
+            induction.run(demands, choice)
+            self.complete = True
+        except OutOfTime:
+            pass
+        except KeyboardInterrupt:
+            raise RulesInterrupted(self) from None
+        finally:
+            self._forgives = induction.forgives
+            self._scales, self._drafts = induction.finished()
 
     def __len__(self) -> int:
-        return len(self._rules)
+        return len(self._drafts)
 
     def __iter__(self) -> Iterator[Rule]:
-        return iter(self._rules)
+        return map(self._worded, self._drafts)
 
-    def __getitem__(self, number: int) -> Rule:
-        return self._rules[number]
+    @overload
+    def __getitem__(self, number: int) -> Rule: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Rule]: ...
+    def __getitem__(self, number: int | slice) -> Rule | list[Rule]:
+        if isinstance(number, slice):
+            return list(map(self._worded, self._drafts[number]))
+        return self._worded(self._drafts[number])
 
     def __repr__(self) -> str:
         return self.page(most=20).text()
@@ -61,23 +91,25 @@ class Rules:
     def _repr_html_(self) -> str:
         return self.page(most=20)._repr_html_()
 
-    @property
+    @lazy
     def attributes(self) -> tuple[Name, ...]:
         """Those that some rule uses, which are all that new rows need have."""
-        used = {condition.attribute for rule in self for condition in rule.conditions}
+        scales = np.unique(Packed.of(self._drafts).bounds[:, SCALE])
+        used = {self._scales[scale].column.name for scale in scales}
         return tuple(name for name in self._table.attributes if name in used)
 
     def page(self, most: int | None = None) -> Page:
         """The rules for reading: all of them, or the first `most`."""
-        certain = sum(found.certain for found in self._found)
+        certain = sum(draft.support == draft.matches for draft in self._drafts)
         rows = (
             (str(number), rule.support, rule.confidence, rule) for number, rule in enumerate(self)
         )
         title = Headline(f"{counted(len(self), 'rule')}, {certain:,} of them certain")
         header = "no.", "support", "confidence", "rule"
-        return Page([title, *first_rows(rows, len(self), most, header)])
+        return Page([title, *first_rows(rows, len(self), most, header), *self._remarks()])
 
     def to_frame(self) -> pd.DataFrame:
+        """A row for each rule: `if`, `then`, `length`, `support` and `confidence`."""
         rows = [
             (
                 rule.premise,
@@ -93,60 +125,78 @@ class Rules:
 
     def predict(self, frame: Any) -> "pd.Series[Any]":
         """The class of each row of a frame or table; None where the rules give no one class."""
-        return pd.Series(self.explain(frame)["prediction"], name=self._table.decision)
+        return self._classes(frame, self._fire(frame))
 
     def explain(self, frame: Any) -> pd.DataFrame:
         """Each row's `prediction`, its `status`, and the numbers of the `rules` behind it.
 
         With a prediction, the status is `certain` or `uncertain`. Without, it is `no rule`,
-        `conflict`, or `ambiguous` when at-least and at-most rules leave several classes. Rules
-        that are not certain count only where the certain ones leave the class open.
+        `conflict`, or `ambiguous` when at-least and at-most rules leave several classes. A rule
+        does not count where it contradicts a more confident one.
         """
-        finder = self._finder(frame)
-        decision, rows = self._scales[-1], finder.count
-        limits = np.array([[0], [len(decision) - 1]]).repeat(rows, axis=1)
-        causes = np.full((2, rows), _NO_RULE)
-        self._narrow(finder, limits, causes, np.ones(rows, np.bool_), certain=True)
-        open_rows = limits[0] < limits[1]
-        self._narrow(finder, limits, causes, open_rows, certain=False)
-        low, high = limits
+        verdicts = low, high, *causes = self._fire(frame)
+        certain = np.array([*(draft.support == draft.matches for draft in self._drafts), True])
         cases = {
             "conflict": low > high,
-            "certain": ~open_rows,
+            "certain": (low == high) & certain[causes[0]] & certain[causes[1]],
             "uncertain": low == high,
-            "no rule": (causes == _NO_RULE).all(axis=0),
+            "no rule": np.maximum(*causes) == NO_RULE,
         }
-        labels = [decision.condition(EQUAL, rank).value for rank in range(len(decision))]
-        classes = objects([*labels, None])
-        labelled = isinstance(frame, pd.DataFrame | Table)
-        columns = {
-            "prediction": pd.Series(classes[np.where(low == high, low, -1)], dtype=object),
-            "status": np.select(list(cases.values()), list(cases), "ambiguous"),
-            "rules": objects([tuple(sorted({*pair} - {_NO_RULE})) for pair in causes.T.tolist()]),
-        }
-        return pd.DataFrame(columns).set_axis(frame.index if labelled else pd.RangeIndex(rows))
+        pairs = zip(*(numbers.tolist() for numbers in causes), strict=True)
+        return (
+            self._classes(frame, verdicts)
+            .to_frame("prediction")
+            .assign(
+                status=np.select(list(cases.values()), list(cases), "ambiguous"),
+                rules=objects([tuple(sorted({*pair} - {NO_RULE})) for pair in pairs]),
+            )
+        )
 
-    def _finder(self, frame: Any) -> RowFinder:
-        names = self.attributes
-        columns = dict(zip(names, self._table.conform(frame, names), strict=True))
-        unused = np.empty(0, np.intp)
-        places = [
-            scale.places(columns[scale.column.name]) if scale.column.name in columns else unused
-            for scale in self._scales
-        ]
-        return RowFinder(places, len(frame))
+    def _remarks(self) -> Iterator[str]:
+        confidence, support = self._demands.min_confidence, self._demands.min_support
+        if not self.complete:
+            yield "Cut short: these are the rules so far, and some rows may have none."
+        elif not self._drafts and (confidence or support > 1):
+            yield "None was found with that confidence and support. Ask for less."
+        elif self._forgives and confidence is None:
+            yield (
+                "They allow exceptions, and keep only conditions that are more than chance. "
+                "For certain rules, give a min_confidence (--min-confidence) of 1."
+            )
 
-    def _narrow(
-        self, finder: RowFinder, limits: Array, causes: Indices, among: Mask, certain: bool
-    ) -> None:
-        """Raise each row's lowest class and lower its highest, noting the rule that did it."""
-        for number, rule in enumerate(self._found):
-            checkpoint()
-            if rule.certain != certain or not (firing := finder.meeting_all(rule.bounds)):
-                continue
-            rows = np.flatnonzero(finder.mask(firing) & among)
-            _, side, rank = rule.conclusion
-            for end, sign in enumerate((AT_LEAST, AT_MOST)):
-                if side in (EQUAL, sign):
-                    moved = rows[sign * limits[end, rows] < sign * rank]
-                    limits[end, moved], causes[end, moved] = rank, number
+    def _worded(self, draft: Draft) -> Rule:
+        # On each scale, the lower bound comes first.
+        bounds = sorted(map(tuple, draft.bounds.tolist()), key=lambda one: (one[0], -one[2]))
+        conditions = tuple(map(self._condition, bounds))
+        return Rule(conditions, self._condition(draft.conclusion), draft.support, draft.confidence)
+
+    def _condition(self, bound: tuple[int, ...]) -> Condition:
+        if bound not in self._conditions:
+            self._conditions[bound] = self._scales[bound[SCALE]].condition(Bound(*bound))
+        return self._conditions[bound]
+
+    def _fire(self, frame: Any) -> Verdicts:
+        columns = dict(
+            zip(self.attributes, self._table.conform(frame, self.attributes), strict=True)
+        )
+        places = np.full((len(self._scales), len(frame)), UNKNOWN, np.int32)
+        for cells, scale in zip(places, self._scales, strict=True):
+            if scale.column.name in columns:
+                cells[:] = scale.places(columns[scale.column.name])
+        return fire(self._drafts, places, len(self._scales[-1]))
+
+    def _classes(self, frame: Any, verdicts: Verdicts) -> "pd.Series[Any]":
+        decision = self._scales[-1]
+        places = map(place_of, range(len(decision)))
+        labels = [decision.condition(Bound(-1, place, place)).value for place in places]
+        ranks = np.where(verdicts.low == verdicts.high, rank_of(verdicts.low), -1)
+        index = frame.index if isinstance(frame, pd.DataFrame | Table) else None
+        return pd.Series(objects([*labels, None])[ranks], index, object, self._table.decision)
+
+
+class RulesInterrupted(KeyboardInterrupt):
+    """Ctrl-C stopped the search for rules. `rules` has those so far."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__("the rules so far are in this exception's .rules")
+        self.rules = rules

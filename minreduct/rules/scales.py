@@ -1,32 +1,33 @@
-"""What a rule may say about a column under each model, and which rows it then holds for."""
+"""What a rule may say about a column under each model, and how it says it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from minreduct.models import Model
+from minreduct.rules.drafts import (
+    ABSENT,
+    AT_LEAST,
+    AT_MOST,
+    EITHER,
+    EQUAL,
+    HIGHEST,
+    LOWEST,
+    UNKNOWN,
+    Bound,
+    place_of,
+    rank_of,
+)
 from minreduct.rules.rule import Condition
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import lazy
 from minreduct.table import MISSING, Column, Kind
-
-EQUAL, AT_LEAST, AT_MOST = 0, 1, -1
-UNKNOWN = -1
-_CACHED_BITS = 1 << 29
-
-Rows = int
-"""A set of rows: row r is bit r."""
-
-
-class Bound(NamedTuple):
-    """A condition, as the search handles it: on which scale, from which side, at which rank."""
-
-    scale: int
-    side: int
-    rank: int
+from minreduct.table.bins import Bin
+from minreduct.table.parsing.cells import number
+from minreduct.table.ranges import Range
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,35 +35,69 @@ class Scale:
     """The values that the table has in one column, or at one end of its intervals, in order."""
 
     column: Column
-    sides: tuple[int, ...]
+    side: int
     """The conditions that it takes; under dominance, the one that means "at least as good"."""
     order: Sequence[Any] | None = None
     end: int | None = None
     missing_is_value: bool = False
+    cutting: Bin | None = None
+    """What made `column` of the table's own, and so must be done to new rows."""
 
     def __len__(self) -> int:
         return len(self._steps[0])
 
     def places(self, column: Column) -> Array:
-        """Where each cell stands: at 2r + 1 with rank r, and at an even place between ranks."""
+        """Where each cell of a like column stands."""
+        if self.cutting is not None and column is not self.column:
+            column = self.cutting(column)
         keys, known = self._keys(column)
         steps = self._steps[0]
         places = np.full(len(keys) + 1, UNKNOWN, np.int32)
-        places[:-1][known] = sum(
+        places[:-1][known] = LOWEST + sum(
             steps.searchsorted(keys[known], side) for side in ("left", "right")
         )
         if self.missing_is_value:
-            places[MISSING] = 2 * len(self) + 1
+            places[MISSING] = ABSENT
         return places[column.codes]
 
-    def condition(self, side: int, rank: int) -> Condition:
-        column, operator = self.column, ("=", ">=", "<=")[side]
-        code = self._steps[1][rank] if rank < len(self) else MISSING
-        value, text = self._values[code], column.text(code)
+    def cut_at(self, bounds: Sequence[Bound]) -> tuple["Scale", dict[int, int]]:
+        """The scale with these thresholds midway between two values, and where their ends went."""
+        column, ends = self.column, {end for _, *both in bounds for end in both}
+        measured = self.side == EITHER and self.end is None and column.ranges is None
+        if not measured or column.levels.dtype.kind == "b":
+            return self, {}
+        lows = {rank_of(low) - 1 for _, low, _ in bounds if low > LOWEST}
+        highs = {rank_of(high) for *_, high in bounds if LOWEST < high < HIGHEST}
+        cuts = sorted(cut for cut in lows | highs if 0 <= cut < len(self) - 1)
+        cutting = Bin.after(column, cuts)
+        moved = {
+            end: place_of(bisect_left(cuts, rank_of(end))) for end in ends if LOWEST < end < HIGHEST
+        }
+        return replace(self, column=cutting(column), cutting=cutting), moved
+
+    def condition(self, bound: Bound) -> Condition:
+        column, side = self.column, bound.side
+        if bound.low == ABSENT or (bound.low, bound.high) == (LOWEST, HIGHEST):
+            return Condition(column.name, "=" if side == EQUAL else "!=", None, "?")
+        code = self._steps[1][rank_of(bound.high if side == AT_MOST else bound.low)]
+        if column.ranges is not None:
+            return self._about_range(side, column.ranges[column.levels[code]])
+        operator, value, text = ("=", ">=", "<=")[side], self._values[code], column.text(code)
         if self.end is None:
             return Condition(column.name, operator, value, text)
         text = text[1:-1].split(", ")[self.end]
         return Condition(column.name, operator, value[self.end], text, ("low", "high")[self.end])
+
+    def _about_range(self, side: int, its: Range) -> Condition:
+        name = self.column.name
+        if side == EQUAL:
+            return Condition(name, "=", str(its), str(its), words=its.about(name))
+        text = its.low if side == AT_LEAST else its.high
+        if text is None:
+            return Condition(name, "!=", None, "?")
+        operator = (">" if side == AT_LEAST else "<") + "=" * (its.holds_high == (side == AT_MOST))
+        value = number(text)
+        return Condition(name, operator, text if value is None else value, text)
 
     @lazy
     def _values(self) -> Array:
@@ -78,58 +113,31 @@ class Scale:
     def _keys(self, column: Column) -> tuple[Array, Mask]:
         """What each level of a like column is compared by, and whether it can be compared."""
         count = len(column.levels)
-        if self.sides != (EQUAL,) and self.order is None and count:
+        if self.side != EQUAL and self.order is None and count:
             keys = column.levels if self.end is None else column.levels[:, self.end]
             return keys, np.ones(count, np.bool_)
-        keys = np.full(count + 1, UNKNOWN)
+        keys = np.full(count + 1, MISSING)
         if column is self.column and self.order is None:
             keys[:-1] = np.arange(count)
         elif count:
             labels = self._values[:-1] if self.order is None else self.order
             keys[column.codes_of(labels)] = np.arange(len(labels))
-        return keys[:-1], keys[:-1] != UNKNOWN
+        return keys[:-1], keys[:-1] != MISSING
 
 
-def scales_of(column: Column, model: Model, decides: bool = False) -> list[Scale]:
-    """The scales of an attribute or, if it `decides`, the one of the decision."""
-    by, order, decreasing = (model.class_comparison if decides else model.comparison)(column)
+def scale_of_decision(target: Column, model: Model) -> Scale:
+    by, order, decreasing = model.class_comparison(target)
+    return Scale(target, EQUAL if by != "rank" else AT_MOST if decreasing else AT_LEAST, order)
+
+
+def scales_of(column: Column, model: Model, numbers_ordered: bool) -> list[Scale]:
+    """Bins are ordered under any model, and so are other numbers if that is asked for."""
+    by, order, decreasing = model.comparison(column)
     if by == "rank":
-        return [Scale(column, (AT_MOST if decreasing else AT_LEAST,), order)]
-    if by == "equality":
-        return [Scale(column, (EQUAL,), missing_is_value=model.missing_is_value)]
-    ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
-    return [Scale(column, (AT_LEAST, AT_MOST), end=end) for end in ends]
-
-
-class RowFinder:
-    """Finds the rows that meet a bound, given each row's place on each scale."""
-
-    def __init__(self, places: Sequence[Array], count: int) -> None:
-        self.places, self.count = places, count
-        self.everyone: Rows = (1 << count) - 1
-        self.missing = [rows_of(column == UNKNOWN) for column in places]
-        self.meeting = lru_cache(max(64, _CACHED_BITS // max(count, 4096)))(self._meeting)
-
-    def possibly(self, bound: Bound) -> Rows:
-        """The rows that meet it, or have a missing cell there."""
-        missing = self.missing[bound.scale]
-        return self.meeting(bound) | missing if missing else self.meeting(bound)
-
-    def meeting_all(self, bounds: Sequence[Bound]) -> Rows:
-        rows = self.everyone
-        for bound in bounds:
-            rows &= self.meeting(bound)
-        return rows
-
-    def mask(self, rows: Rows) -> Mask:
-        octets = np.frombuffer(rows.to_bytes(-(-self.count // 8), "little"), np.uint8)
-        return np.unpackbits(octets, count=self.count, bitorder="little").view(np.bool_)
-
-    def _meeting(self, bound: Bound) -> Rows:
-        compare = (np.equal, np.greater_equal, np.less_equal)[bound.side]
-        places = self.places[bound.scale]
-        return rows_of(compare(places, 2 * bound.rank + 1) & (places != UNKNOWN))
-
-
-def rows_of(mask: Mask) -> Rows:
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+        return [Scale(column, AT_MOST if decreasing else AT_LEAST, order)]
+    if by == "distance":
+        ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
+        return [Scale(column, EITHER, end=end) for end in ends]
+    quantity = column.kind is Kind.NUMBER and column.order is None and not model.is_nominal(column)
+    ordered = column.ranges is not None or (numbers_ordered and quantity and len(column.levels) > 2)
+    return [Scale(column, EITHER if ordered else EQUAL, missing_is_value=model.missing_is_value)]
