@@ -69,7 +69,7 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
     kept, free = np.flatnonzero(terms.kept), np.flatnonzero(terms.allowed & ~terms.kept)
     search = Search(score, tuple(kept.tolist()), free.tolist(), terms.prices)
     found: list[Best] = []
-    notes = list(score.sample.notes)
+    notes, facts = list(score.sample.notes), {"rows": len(score.sample), "cut_short": False}
 
     def record(best: Best) -> dict[str, Any]:
         value = round(best.gain / score.perfect, 6) if len(score.sample.sizes) > 1 else 0.0
@@ -79,7 +79,7 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
         enough = search.enough(found)
         rows = [record(one) | {"optimal": one.optimal, "enough": one is enough} for one in found]
         frame = _frame(rows, formulation, PREDICTION, notes)
-        frame.attrs["rows"] = len(score.sample)
+        frame.attrs.update(facts)
         if terms.priced:
             frame.attrs["budgets"] = list(map(record, search.budgets()))
         return frame
@@ -94,6 +94,7 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
         found += search.so_far(size) if size <= max_size else []
         if not found:
             raise
+        facts["cut_short"] = True
         cause = "The time limit" if isinstance(stop, OutOfTime) else "An interruption"
         notes.append(f"{cause} cut the search short at size {len(found[-1].subset)}.")
         if isinstance(stop, KeyboardInterrupt):

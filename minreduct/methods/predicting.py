@@ -7,6 +7,7 @@ from minreduct.formulation.of_table import TableFormulation
 from minreduct.formulation.terms import Terms
 from minreduct.prediction.placement import MOST_ROWS, Sample
 from minreduct.prediction.score import Score
+from minreduct.support.names import Name
 
 
 def score_of(formulation: TableFormulation, terms: Terms, most_rows: int = MOST_ROWS) -> Score:
@@ -18,9 +19,19 @@ def score_of(formulation: TableFormulation, terms: Terms, most_rows: int = MOST_
     table = given if formulation.options.named_model else with_classes(given)
     assert table.target is not None
     classes, counted = table.target.codes, formulation.asked_criterion.counted_classes(table)
-    sample = Sample(table, np.where(counted[classes], classes, len(counted)), most_rows)
+    by_name = dict(zip(table.attributes, table.columns, strict=True))
+    places = {name: place for place, name in enumerate(terms.columns(terms.allowed))}
+    sample = Sample(
+        [by_name[name] for name in places],
+        np.where(counted[classes], classes, len(counted)),
+        most_rows,
+    )
     if table is not given:
         sample.notes[:0] = [note for note in table.notes if note not in given.notes]
-    places = {name: place for place, name in enumerate(table.attributes)}
-    groups = terms.groups or {name: (name,) for name in terms.names}
-    return Score(sample, [[places[column] for column in groups[name]] for name in terms.names])
+    members = [[places[one] for one in names if one in places] for names in columns_of(terms)]
+    return Score(sample, members)
+
+
+def columns_of(terms: Terms) -> list[tuple[Name, ...]]:
+    """For each attribute, the table's columns that it stands for."""
+    return [terms.groups[name] if terms.groups else (name,) for name in terms.names]

@@ -5,13 +5,14 @@ whose places follow their values, and labels and missing cells, which lie far fr
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from pandas import factorize
 
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
-from minreduct.table import MISSING, Column, Kind, Table
+from minreduct.table import MISSING, Column, Kind
 
 LANES = 16
 """Rows that are voted on at once: a vector of 512 bits."""
@@ -34,15 +35,17 @@ _FAR = 9.0
 class Sample:
     """Rows are in order of class, and padded to whole vectors. A constant column's cap is 0."""
 
-    def __init__(self, table: Table, classes: Array, most_rows: int = MOST_ROWS) -> None:
+    def __init__(
+        self, columns: Sequence[Column], classes: Array, most_rows: int = MOST_ROWS
+    ) -> None:
         self.notes: list[str] = []
-        columns, classes = table.columns, self._commonest(classes)
-        rows = self._originals(table)
-        most_rows = min(most_rows, math.isqrt(int(_MOST_PAIRS) // len(columns)))
+        classes = self._commonest(classes)
+        rows = self._originals(columns, classes)
+        most_rows = min(most_rows, math.isqrt(int(_MOST_PAIRS) // max(len(columns), 1)))
         if len(rows) > most_rows:
             rows = rows[_drawn(classes[rows], most_rows)]
             self.notes.append(
-                f"Scored on a sample of {len(rows):,} of the {len(table):,} rows, in which rare "
+                f"Scored on a sample of {len(rows):,} of the {len(classes):,} rows, in which rare "
                 "classes have more than their share."
             )
         rows = rows[np.argsort(classes[rows], kind="stable")]
@@ -77,23 +80,23 @@ class Sample:
         ranks = np.argsort(np.argsort(-counts, kind="stable"))
         return ranks.clip(max=_MOST_CLASSES - 1)[classes]
 
-    def _originals(self, table: Table) -> Indices:
+    def _originals(self, columns: Sequence[Column], classes: Array) -> Indices:
         """All rows but copies, which would vote for each other whatever the columns.
 
         Equal rows are copies where chance could not have made a single such pair.
         """
-        assert table.target is not None
-        keys, by_chance = table.target.codes.astype(np.int64), len(table) ** 2.0
-        for column in table.columns:
+        count = len(classes)
+        keys, by_chance = classes.astype(np.int64), count**2.0
+        for column in columns:
             checkpoint()
             keys, distinct = factorize(keys * (len(column.levels) + 1) + column.codes + 1)
-            if len(distinct) == len(table):
-                return np.arange(len(table))
-            by_chance *= np.square(np.bincount(column.codes + 1) / len(table)).sum()
+            if len(distinct) == count:
+                return np.arange(count)
+            by_chance *= np.square(np.bincount(column.codes + 1) / count).sum()
         if by_chance > 1:
-            return np.arange(len(table))
+            return np.arange(count)
         rows = np.unique(keys, return_index=True)[1]
-        self.notes.append(f"Repeated rows count once: {len(table) - len(rows):,} are left out.")
+        self.notes.append(f"Repeated rows count once: {count - len(rows):,} are left out.")
         return rows
 
 
