@@ -82,3 +82,17 @@ def _on_numbers_or_vectors(operation: Any) -> Callable[[Any, Any], Any]:
 
 
 larger, smaller = _on_numbers_or_vectors(np.maximum), _on_numbers_or_vectors(np.minimum)
+highest = larger
+
+
+def less(a: Vector, b: Vector) -> Vector:
+    return Vector(a.items - np.minimum(a.items, b.items))
+
+
+def largest(vector: Vector) -> Any:
+    return vector.items.max()
+
+
+def raised(counts: Vector, marked: np.uint64, amounts: Vector) -> Vector:
+    flags = np.array([int(marked) >> place & 1 == 1 for place in range(len(counts.items))])
+    return Vector(counts.items + amounts.items * flags)

@@ -1,5 +1,6 @@
 """A table and the user's options, worked out into an oracle."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -85,7 +86,7 @@ class TableFormulation(Formulation):
         oracle = self.criterion.oracle(self.system, self.pair_oracle, self.options.quality or 1)
         if self.options.redundancy == 1:
             return oracle
-        if oracle is not self.pair_oracle or self.system.relation.summed:
+        if oracle.source is None or math.isinf(oracle.source.listing_effort):
             raise MinreductError(
                 "redundancy counts the attributes that each tell a pair apart, and under this "
                 f"{self.system.model.name} model and the criterion {self.criterion.name!r} no "
