@@ -23,11 +23,11 @@ from minreduct.models import Model
 from minreduct.report import Report, table_report
 from minreduct.report.overview import model_line
 from minreduct.results.reduct import Reduct
-from minreduct.rules import Rules
+from minreduct.rules import Demands, Rules
 from minreduct.solvable import Solvable
 from minreduct.support.bits import Mask
 from minreduct.support.names import Name, as_tuple
-from minreduct.support.runtime import Run
+from minreduct.support.runtime import Run, seconds_left
 from minreduct.table import Table
 
 
@@ -174,18 +174,47 @@ class Problem(Solvable):
         with Run.start(time_limit).active():
             return table_report(self._formulation, best, explain)
 
-    def rules(self, attributes: Names | None = None, *, time_limit: float | None = None) -> Rules:
-        """If-then rules over some attributes or a `Reduct`; by default, over a minimum one."""
+    def rules(
+        self,
+        attributes: Names | None = None,
+        min_confidence: float | None = None,
+        min_support: int = 1,
+        *,
+        time_limit: float | None = None,
+    ) -> Rules:
+        """If-then rules, each with its support and confidence.
+
+        Parameters
+        ----------
+        attributes : list of names, or a Reduct, optional
+            What the rules may speak of; by default, a minimum reduct. A column that `auto` set
+            aside may be named.
+        min_confidence : float, optional
+            Below 1, rules may have exceptions, and are fewer and shorter for it. By default they
+            have them only under `auto`, where the table was cut or shows wrong labels.
+        min_support : int, default 1
+            The fewest rows that a rule must be right about.
+        time_limit : float, optional
+            At the limit, the rules so far come back, with `complete` False.
+
+        Examples
+        --------
+        >>> problem = mr.Problem({"sky": ["sun", "sun", "rain"], "play": ["yes", "yes", "no"]})
+        >>> print(problem.rules()[0])
+        if sky = sun then play = yes
+        """
         if self.table.target is None:
             raise MinreductError("Rules need a decision, and the table has none.")
+        demands = Demands(min_confidence, min_support)
         with Run.start(time_limit).active():
-            names = as_tuple(self.solve() if attributes is None else attributes)
+            if attributes is None:  # half of the time is left for the rules
+                attributes = self.solve(time_limit=min(max(seconds_left() / 2, 1e-9), 60))
+            names = as_tuple(attributes)
             formulation = self._formulation.including(names)
-            system, criterion = formulation.system, formulation.criterion
-            chosen = formulation.terms.mask(names)
-            return Rules(
-                system, chosen[system.attribute_of], criterion.counted_classes(system.table)
-            )
+            system, counted = formulation.system, formulation.criterion.counted_classes
+            chosen = formulation.terms.mask(names)[system.attribute_of]
+            choice = None if formulation.options.named_model else formulation.choice
+            return Rules(system, chosen, counted(system.table), demands, choice)
 
     def frontier(
         self,
