@@ -6,7 +6,7 @@ from typing import Any
 
 from minreduct.auto.cutting import cut_and_screen
 from minreduct.auto.decision import MOST_SYMBOLS, class_bins, has_fractions, with_classes
-from minreduct.auto.sample import FEWEST_ROWS
+from minreduct.auto.sample import FEWEST_ROWS, FEWEST_ROWS_PER_CLASS
 from minreduct.models import Classical, Dominance, Incomplete, Interval, Model, Neighborhood
 from minreduct.support.names import Name
 from minreduct.table import Kind, Table
@@ -15,8 +15,6 @@ from minreduct.table.preparation import is_measure
 
 SMALL_REGION = 0.9
 """A positive region with a smaller share of the rows is too small to stand for the table."""
-_FEWEST_ROWS_PER_CLASS = 3
-"""With fewer on average, the decision all but names the rows."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ def _too_little_evidence(table: Table) -> str | None:
     assert table.target is not None
     if len(table) < FEWEST_ROWS:
         return f"under {FEWEST_ROWS} rows are too few to tell signal from chance"
-    if len(table) < _FEWEST_ROWS_PER_CLASS * len(table.target.levels):
+    if len(table) < FEWEST_ROWS_PER_CLASS * len(table.target.levels):
         return "the classes are too small to tell signal from chance"
     return None
 

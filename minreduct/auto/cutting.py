@@ -74,5 +74,8 @@ def _fit(
     screening = screen(columns, classes)
     wanted = set(np.flatnonzero(screening.passed | [one.name in kept for one in columns]).tolist())
     cuts = place_cuts(columns, classes, screening, wanted)
-    bins = {columns[place].name: Bin.after(columns[place], codes) for place, codes in cuts.items()}
+    bins = {
+        columns[place].name: Bin.after(columns[place], codes, supervised=True)
+        for place, codes in cuts.items()
+    }
     return {columns[place].name for place in wanted}, bins

@@ -13,6 +13,8 @@ from minreduct.table.preparation import is_measure
 
 FEWEST_ROWS = 40
 """With fewer rows, even a strong column can hardly be told from chance."""
+FEWEST_ROWS_PER_CLASS = 3
+"""With fewer on average, the decision all but names the rows."""
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio, which is odd."""
 

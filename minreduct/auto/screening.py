@@ -14,9 +14,13 @@ from minreduct.table import Column
 from minreduct.table.bins import level_counts
 from minreduct.table.mdl import Splitter
 
-_ODDS = 25.0
-"""The Bayes factor that a column needs, for each doubtful column per column that passes."""
-_LEAST_ODDS = 10.0
+_ODDS, _LEAST_ODDS = 25.0, 10.0
+"""The Bayes factor needed, times the doubtful columns for each that passes; and its floor. In
+simulations a random column reached a factor of t about once in 4t tries, so about one column in
+a hundred of those that pass is there by chance."""
+_FEW_LABELS, _ONE_LOOK = 8, 4.0
+"""A measurement gets many looks and a column of few labels one, so in the same simulations the
+labels reached any factor at least this many times less often."""
 _QUANTILES, _MOST_LABELS = 64, 64
 """Alone, a measurement is seen in halves, quarters and so on, down to this. Both fit a byte."""
 _MOST_LABELS_IN_PAIRS = 32
@@ -76,6 +80,8 @@ def _alone(judge: Judge, columns: Sequence[Column]) -> Array:
             evidence[place] = max(evidence[place], trend)
         elif len(column.levels) > _MOST_LABELS:
             evidence[place] = max(evidence[place], judge.of_labels(column.codes))
+        elif len(column.levels) <= _FEW_LABELS:
+            evidence[place] += np.log(_ONE_LOOK)
     return evidence
 
 

@@ -1,13 +1,15 @@
 """Putting a report together. What can't be had within the time limit is left out, and said."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.of_sets import SetsFormulation
 from minreduct.formulation.of_table import TableFormulation
-from minreduct.report import cautions, overview
+from minreduct.formulation.terms import Terms
+from minreduct.report import automatic, cautions, overview
+from minreduct.report.estimate import estimate
 from minreduct.results.reduct import Reduct
 from minreduct.support.display import Block, Grid, Headline, Page, joined
 from minreduct.support.names import Name, counted, listing
@@ -36,15 +38,8 @@ def table_report(formulation: TableFormulation, best: Reduct, explain: bool) -> 
     with suppress(OutOfTime):
         lead += cautions.small_region(formulation)
         quality = formulation.quality(chosen)
-        if table.target is not None:
-            rows.append(
-                (
-                    "Gamma",
-                    overview.gamma_line(
-                        formulation.quality(formulation.system.everything), quality
-                    ),
-                )
-            )
+        if table.target is not None and table.attributes:
+            rows.append(("Gamma", overview.gamma_line(formulation, quality)))
     core = _core(formulation)
     with suppress(OutOfTime):
         reasons = list(overview.evidence(formulation, chosen)) if explain else None
@@ -55,18 +50,27 @@ def table_report(formulation: TableFormulation, best: Reduct, explain: bool) -> 
         remarks += formulation.remarks(chosen)
     if not best.size:
         remarks.append(cautions.why_empty(formulation))
+    remarks += automatic.proof(formulation, best)
+    found = None
+    try:
+        found = estimate(formulation, best) if best.size else None
+    except OutOfTime:
+        remarks.append("There was no time left for an estimate on new rows.")
+    outlook = [automatic.new_rows(formulation, found)] if found else []
+    outlook += automatic.shorter_list(formulation, best)
     if quality is None or (explain and reasons is None):
         remarks.append(
             f"There was no time left for {'gamma' if quality is None else 'the reasons'}."
         )
     blocks = [
         *([Headline(lead[0]), *lead[1:], ""] if lead else []),
-        Grid([*rows, *_exclusions(formulation)]),
-        *_answer(formulation, best, core, remarks),
+        Grid([*rows, *_exclusions(formulation.asked_terms)]),
+        *_answer(formulation, best, core, remarks, automatic.thresholds(formulation)),
+        *(block for paragraph in outlook for block in ("", paragraph)),
         *_reasons(reasons or [], table.decision),
     ]
-    data = _data(formulation, best, core)
-    data.update(rows=len(table), quality=quality, notes=[*lead, *table.notes, *remarks])
+    data = _data(formulation, best, core) | automatic.findings(formulation, found)
+    data.update(rows=len(table), quality=quality, notes=[*lead, *table.notes, *remarks, *outlook])
     if explain:
         data["reasons"] = reasons
     return Report(blocks, data)
@@ -80,8 +84,8 @@ def collection_report(formulation: SetsFormulation, best: Reduct) -> Report:
     )
     remarks = [] if best.size else ["No attribute is needed, because there is no set to meet."]
     blocks = [
-        Grid([("Sets", size), *_exclusions(formulation)]),
-        *_answer(formulation, best, core, remarks),
+        Grid([("Sets", size), *_exclusions(formulation.terms)]),
+        *_answer(formulation, best, core, remarks, {}),
     ]
     return Report(blocks, _data(formulation, best, core) | {"sets": sets, "notes": remarks})
 
@@ -97,30 +101,38 @@ def _data(formulation: Formulation, best: Reduct, core: tuple[Name, ...] | None)
     return best.to_dict() | {"core": None if core is None else list(core), "kept": list(kept)}
 
 
-def _exclusions(formulation: Formulation) -> list[tuple[str, str]]:
-    excluded = formulation.terms.named(~formulation.terms.allowed)
+def _exclusions(terms: Terms) -> list[tuple[str, str]]:
+    excluded = terms.named(~terms.allowed)
     return [("Excluded", listing(excluded))] if excluded else []
 
 
 def _answer(
-    formulation: Formulation, best: Reduct, core: tuple[Name, ...] | None, remarks: list[str]
+    formulation: Formulation,
+    best: Reduct,
+    core: tuple[Name, ...] | None,
+    remarks: list[str],
+    thresholds: Mapping[Name, str],
 ) -> Iterator[Block]:
     terms = formulation.terms
     how = "" if best.method == "exact" else f" ({best.method} heuristic)"
     yield ""
-    yield Headline(f"{best.size:,} of {counted(len(terms.names), 'attribute')}: {best.status}{how}")
+    total = counted(len(terms.names) + len(terms.set_aside), "attribute")
+    status = best.status + how if terms.names or not terms.set_aside else "nothing beats chance"
+    yield Headline(f"{best.size:,} of {total}: {status}")
     groups = {"core": set(core or ()), "kept": set(terms.named(terms.kept))}
     prices = dict(zip(terms.names, terms.prices, strict=True))
+    marks = {name: ", ".join(mark for mark in groups if name in groups[mark]) for name in best}
     rows = [
         (
             name,
             *([f"cost {prices[name]:.15g}"] if terms.priced else []),
-            ", ".join(mark for mark, names in groups.items() if name in names),
+            *([marks[name]] if any(marks.values()) else []),
+            *([thresholds.get(name, "")] if thresholds else []),
         )
         for name in best
     ]
     if len(rows) > _LONGEST_COLUMN:
-        yield joined(f"{row[0]} ({row[-1]})" if row[-1] else row[0] for row in rows)
+        yield joined(f"{name} ({marks[name]})" if marks[name] else name for name in best)
     elif rows:
         yield Grid(rows, indent=2)
     legend = []

@@ -8,6 +8,7 @@ from minreduct.auto.choice import SMALL_REGION
 from minreduct.discernibility.conflicts import blockers
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.report.automatic import nothing_found
 from minreduct.results.reduct import Reduct
 from minreduct.support.names import counted, listing, positions
 from minreduct.table import Kind, Table
@@ -22,7 +23,14 @@ _ROWS_PER_CLASS = 5
 def small_region(formulation: TableFormulation) -> list[str]:
     """How many rows the positive region covers, if that is few."""
     table = formulation.system.table
-    if table.target is None or formulation.quality(formulation.system.everything) >= SMALL_REGION:
+    # Cuts leave conflicts on purpose, and keeping all pairs makes the answer proof against them.
+    if formulation.choice.screened and formulation.options.leaves_criterion_open:
+        return []
+    if (
+        table.target is None
+        or not table.attributes
+        or formulation.quality(formulation.system.everything) >= SMALL_REGION
+    ):
         return []
     rows = formulation.system.generalized.positive_rows
     return [
@@ -87,6 +95,8 @@ def why_empty(formulation: TableFormulation) -> str:
             f"No attribute is needed, because every row has the same {target.name}. "
             "Try another column as the decision, or no decision."
         )
+    if not formulation.system.attributes:
+        return nothing_found(formulation)
     return f"No attribute is needed, because {formulation.criterion.why_empty(formulation.system)}."
 
 

@@ -1,31 +1,34 @@
 """A problem in words: its table, model and criterion, and the rows behind an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from minreduct.formulation.of_table import TableFormulation
+from minreduct.report.automatic import set_aside
 from minreduct.support.bits import Mask
 from minreduct.support.display import share
 from minreduct.support.names import counted
-from minreduct.table import Table
 
 
 def opening(formulation: TableFormulation) -> list[tuple[str, str]]:
     """The titled lines that open a report."""
     return [
-        ("Table", _table_line(formulation.system.table)),
-        *(
-            ("" if place else "Notes", note)
-            for place, note in enumerate(formulation.system.table.notes)
-        ),
+        ("Table", _table_line(formulation)),
+        *_titled("Notes", formulation.posed_table.notes),
+        *_titled("Set aside", set_aside(formulation)),
         ("Model", model_line(formulation)),
         ("Preserves", _criterion_line(formulation)),
         *([("Why", formulation.why)] if formulation.why else []),
     ]
 
 
-def _table_line(table: Table) -> str:
-    size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
+def _titled(title: str, lines: Iterable[str]) -> list[tuple[str, str]]:
+    return [("" if place else title, line) for place, line in enumerate(lines)]
+
+
+def _table_line(formulation: TableFormulation) -> str:
+    table, width = formulation.posed_table, len(formulation.table.attributes)
+    size = f"{counted(len(table), 'row')}, {counted(width, 'attribute')}"
     decision = "no decision"
     if table.target is not None:
         count = len(table.target.levels)
@@ -47,7 +50,10 @@ def _criterion_line(formulation: TableFormulation) -> str:
     return f"{criterion.name}: {criterion.description}{share}"
 
 
-def gamma_line(everything: float, chosen: float) -> str:
+def gamma_line(formulation: TableFormulation, chosen: float) -> str:
+    everything = formulation.quality(formulation.system.everything)
+    if formulation.choice.screened and chosen == everything:
+        return f"{share(chosen)}: the share of rows that, once cut, match no row of another class"
     if chosen == everything:
         return f"{share(chosen)}, the same as with all attributes"
     return f"{share(chosen)}, against {share(everything)} with all attributes"

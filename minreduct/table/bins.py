@@ -29,12 +29,14 @@ class Bin:
     cuts: tuple[Any, ...]
     """Ascending numbers or times."""
     ranges: tuple[Range, ...]
+    supervised: bool = False
+    """The cuts were placed by looking at the classes."""
 
     @classmethod
-    def after(cls, column: Column, codes: Iterable[int]) -> "Bin":
+    def after(cls, column: Column, codes: Iterable[int], supervised: bool = False) -> "Bin":
         """A cut between each of these levels and the next."""
         cuts = tuple(_between(*column.levels[code : code + 2]) for code in sorted(codes))
-        return cls(cuts, _ranges(map(_written, cuts), holds_high=True))
+        return cls(cuts, _ranges(map(_written, cuts), holds_high=True), supervised)
 
     @classmethod
     def even(cls, column: Column, n: int) -> "Bin":

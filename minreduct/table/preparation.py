@@ -98,4 +98,7 @@ def supervised_bins(columns: Iterable[Column], target: Column | None) -> dict[Na
     if target in columns:
         raise MinreductError("The mdl strategy cannot cut the decision. Give it a number of bins.")
     splitter = Splitter(target.codes)
-    return {column.name: Bin.after(column, splitter.cuts(column.codes)) for column in columns}
+    return {
+        column.name: Bin.after(column, splitter.cuts(column.codes), supervised=True)
+        for column in columns
+    }

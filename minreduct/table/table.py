@@ -100,6 +100,12 @@ class Table:
         return tuple(column.name for column in self._identifiers)
 
     @property
+    def saw_classes(self) -> bool:
+        """Whether its bins were fitted to its rows' classes, which then cannot test them."""
+        steps = (step for steps in self._steps for step in steps.values())
+        return any(isinstance(step, Bin) and step.supervised for step in steps)
+
+    @property
     def source(self) -> Path | None:
         return self._source.path if self._source else None
 
