@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minreduct.auto.sample import without_copies
-from minreduct.auto.screening import screen
+from minreduct.auto.screening import missing_by_class, screen
 from minreduct.auto.thresholds import needs_cuts, place_cuts
 from minreduct.support.names import Name
 from minreduct.table import Column, Table
@@ -19,6 +19,7 @@ from minreduct.table.bins import Bin
 BY_CHANCE = "no better than chance"
 CONSTANT = "never varies"
 EXCLUDED = "excluded"
+ONLY_MISSING = "telling only by its missing cells"
 
 
 class CutTable(NamedTuple):
@@ -50,6 +51,8 @@ def cut_and_screen(
         if not passed.isdisjoint(group):
             passed.update(set(group) - excluded)
     staying = passed.union(kept)
+    others = [one for one in table.columns if one.name not in staying and one.name not in excluded]
+    reasons |= {one.name: ONLY_MISSING for one in missing_by_class(others, table.target.codes)}
     set_aside = {
         name: reasons.get(name, BY_CHANCE) for name in table.attributes if name not in staying
     }

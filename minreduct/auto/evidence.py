@@ -33,6 +33,10 @@ class Grid(NamedTuple):
     ordered: Mask
     """Neighbouring cells may be merged, in twos, fours and so on. The width is a power of two."""
 
+    @classmethod
+    def of_halves(cls, cells: Array) -> "Grid":
+        return cls(cells, np.full(len(cells), 2), np.zeros(len(cells), np.bool_))
+
 
 class _Prior(NamedTuple):
     """Logarithms of rising factorials, with a column for each concentration."""

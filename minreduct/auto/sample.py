@@ -66,7 +66,7 @@ def split_at(columns: Sequence[Column], cuts: Sequence[int]) -> Grid:
     cells = np.empty((len(columns), len(columns[0].codes)), np.uint8)
     for place, (column, cut) in enumerate(zip(columns, cuts, strict=True)):
         cells[place] = (column.codes > cut) + np.uint8(2) * (column.codes < 0)
-    return Grid(cells, np.full(len(columns), 2), np.zeros(len(columns), np.bool_))
+    return Grid.of_halves(cells)
 
 
 def mid_ranks(counts: Array) -> Array:

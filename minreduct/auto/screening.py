@@ -1,11 +1,12 @@
 """Finding the columns that show more about the class than chance would."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from minreduct.auto.evidence import Judge
+from minreduct.auto.evidence import Grid, Judge
 from minreduct.auto.partners import pairs_to_weigh
 from minreduct.auto.sample import grid_of, has_order, mid_ranks, split_at
 from minreduct.support.bits import Array, Indices, Mask
@@ -48,6 +49,16 @@ def screen(columns: Sequence[Column], classes: Array) -> Screening:
     return Screening(
         evidence, passed, dict(zip(paired.tolist(), partners[paired].tolist(), strict=True))
     )
+
+
+def missing_by_class(columns: Sequence[Column], classes: Array) -> list[Column]:
+    """The columns whose cells are missing more often in some classes than chance would have it."""
+    gappy = [column for column in columns if column.has_missing]
+    if not gappy:
+        return []
+    cells = np.array([column.codes < 0 for column in gappy]).view(np.uint8)
+    evidence = Judge(classes).alone(Grid.of_halves(cells))
+    return list(compress(gappy, evidence >= _needed(1, len(gappy))))
 
 
 def _needed(rank: Array | int, count: int) -> Array:
@@ -96,7 +107,9 @@ def _beside(
     # Half of the doubt goes to the partners that passed, and half to the rest.
     prices = np.log(2 * np.where(passed, passed.sum(), (~passed).sum()))
     owners, others = pairs.ravel(), pairs[:, ::-1].ravel()
-    weights = judge.beside(grid, pairs).ravel() - prices[others]
+    both = judge.beside(grid, pairs)
+    # A partner that has not passed is taken along, so it must earn its place too.
+    weights = np.where(passed[others], both.ravel(), both.min(axis=1).repeat(2)) - prices[others]
     best, partners = np.full(len(columns), -np.inf), np.arange(len(columns))
     np.maximum.at(best, owners, weights)
     winning = weights == best[owners]

@@ -20,7 +20,18 @@ _LONGEST_COLUMN = 40
 
 
 class Report(Page):
-    """`str` gives text, a notebook shows HTML, and `to_dict` gives the same as data."""
+    """An answer, with what its reader should know. `Problem.report` makes one.
+
+    `str` gives text, a notebook shows HTML, and `to_dict` gives the same as data.
+
+    Examples
+    --------
+    >>> doses = [n / 10 for n in range(100)]
+    >>> problem = mr.Problem({"dose": doses, "well": [dose > 6 for dose in doses]})
+    >>> report = problem.report(problem.solve())
+    >>> report.to_dict()["cuts"]
+    {'dose': [6.05]}
+    """
 
     def __init__(self, blocks: list[Block], data: dict[str, Any]) -> None:
         super().__init__(blocks)

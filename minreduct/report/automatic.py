@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.auto.cutting import BY_CHANCE, CONSTANT
+from minreduct.auto.cutting import BY_CHANCE, CONSTANT, ONLY_MISSING
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.report.estimate import Estimate
 from minreduct.results.reduct import Reduct
@@ -27,6 +27,7 @@ def set_aside(formulation: TableFormulation) -> Iterator[str]:
     wordings = {
         BY_CHANCE: f"no more about {choice.table.decision} than chance would, alone or in a pair",
         CONSTANT: "only one value",
+        ONLY_MISSING: "something only by which cells are missing (give those a value to use it)",
     }
     for reason, wording in wordings.items():
         if names := [name for name, why in choice.set_aside.items() if why == reason]:
@@ -56,7 +57,9 @@ def proof(formulation: TableFormulation, best: Reduct) -> list[str]:
     """What the bound is a bound on."""
     if not formulation.choice.screened or not formulation.terms.names:
         return []
-    table = "the table as cut" + (", less what was set aside" if formulation.choice.set_aside else "")
+    table = "the table as cut" + (
+        ", less what was set aside" if formulation.choice.set_aside else ""
+    )
     if not best.optimal:
         return [f"The bound is for {table}."]
     fewer = "cheaper" if formulation.terms.priced else "fewer"
@@ -86,10 +89,7 @@ def new_rows(formulation: TableFormulation, found: Estimate) -> str:
         )
     if not found.beats_guessing:
         text += " That is no better than guessing."
-    return (
-        f"{text} This is a quick estimate: the choice was made again from "
-        f"{found.learned_from:,} rows at a time, and tried on rows that it had not seen."
-    )
+    return f"{text} (A quick estimate, cross-validated on {found.tested:,} rows.)"
 
 
 def shorter_list(formulation: TableFormulation, best: Reduct) -> list[str]:

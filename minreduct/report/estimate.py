@@ -18,8 +18,8 @@ from minreduct.formulation.of_table import TableFormulation
 from minreduct.methods.solving import solve
 from minreduct.models import Model
 from minreduct.results.reduct import Reduct
-from minreduct.support.names import Name, positions
 from minreduct.support.bits import Array, Indices
+from minreduct.support.names import Name, positions
 from minreduct.support.runtime import OutOfTime, checkpoint
 from minreduct.table import MISSING, Column, Kind, Table
 from minreduct.table.join import joined
@@ -44,7 +44,6 @@ class Estimate(NamedTuple):
     beats_guessing: bool
     """By either accuracy, and by over two standard errors."""
     tested: int
-    learned_from: int
 
 
 def estimate(formulation: TableFormulation, best: Reduct) -> Estimate | None:
@@ -76,7 +75,7 @@ def estimate(formulation: TableFormulation, best: Reduct) -> Estimate | None:
         guesses = [_voted(one, model, truth[train], len(test)) for one in (found, given)]
         results.append([truth[test], *guesses])
     tested, *all_guesses = np.concatenate(results, axis=1)
-    return min(_scored(truth, tested, guesses, len(train)) for guesses in all_guesses)
+    return min(_scored(truth, tested, guesses) for guesses in all_guesses)
 
 
 def _named(table: Table, names: Sequence[Name]) -> list[Column]:
@@ -117,7 +116,7 @@ def _voted(columns: Iterable[Column], model: Model, classes: Array, count: int) 
     return np.asarray(labels[np.add.reduceat(weights, starts, axis=1).argmax(axis=1)])
 
 
-def _scored(classes: Array, truth: Array, guesses: Array, learned_from: int) -> Estimate:
+def _scored(classes: Array, truth: Array, guesses: Array) -> Estimate:
     right, sizes = truth == guesses, np.bincount(truth)
     recalls = np.bincount(truth, right)[sizes > 0] / sizes[sizes > 0]
     majority, count = np.bincount(classes).max() / len(classes), len(recalls)
@@ -129,5 +128,5 @@ def _scored(classes: Array, truth: Array, guesses: Array, learned_from: int) -> 
     )
     return Estimate(
         float(right.mean()), float(majority), float(recalls.mean()), count, bool(beats),
-        len(truth), learned_from,
+        len(truth),
     )  # fmt: skip

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.support.names import Name, positions
+from minreduct.support.names import Name, counted, listing, one_of, positions
 from minreduct.table.bins import Bin, is_time
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.join import joined
@@ -76,7 +76,38 @@ def is_quantity(column: Column) -> bool:
     return is_measure(column) and not is_time(column)
 
 
-def named_measures(names: Name | Iterable[Name], columns: Sequence[Column]) -> list[Column]:
+def binning(
+    attributes: Sequence[Column],
+    target: Column | None,
+    n: int | None,
+    strategy: str,
+    names: Name | Iterable[Name] | None,
+) -> tuple[dict[Name, Bin], str]:
+    """The steps that `Table.bin` takes, and a note on them."""
+    strategy = one_of(strategy, ("uniform", "quantile", "kmeans", "mdl"), "binning strategy")
+    decision = [] if target is None else [target]
+    named = None if names is None else _named_measures(names, [*attributes, *decision])
+    if strategy == "mdl":
+        if n is not None:
+            raise MinreductError("The mdl strategy finds the number of bins. Give none.")
+        steps = _supervised_bins(
+            list(filter(is_measure, attributes)) if named is None else named, target
+        )
+        how = "between the classes (MDL)"
+    else:
+        if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
+            raise MinreductError(f"The number of bins must be a whole number from 2 up, not {n!r}.")
+        usual = filter(
+            is_quantity, [*attributes, *(one for one in decision if len(one.levels) > n)]
+        )
+        steps = {one.name: Bin.fit(one, n, strategy) for one in (usual if named is None else named)}
+        how = f"into {n} {strategy} bins"
+    also = ", the decision among them" if target and target.name in steps else ""
+    which = counted(len(steps), "column") + also if named is None else listing(steps)
+    return steps, f"Cut {how}: {which}."
+
+
+def _named_measures(names: Name | Iterable[Name], columns: Sequence[Column]) -> list[Column]:
     """The columns that a user asked to have cut."""
     named = [columns[place] for place in positions(names, [one.name for one in columns])]
     for column in named:
@@ -88,13 +119,12 @@ def named_measures(names: Name | Iterable[Name], columns: Sequence[Column]) -> l
     return named
 
 
-def supervised_bins(columns: Iterable[Column], target: Column | None) -> dict[Name, Bin]:
+def _supervised_bins(columns: Sequence[Column], target: Column | None) -> dict[Name, Bin]:
     """Fayyad and Irani's bins for each column."""
     from minreduct.table.mdl import Splitter  # reading a table has no other need of Numba
 
     if target is None:
         raise MinreductError("The mdl strategy cuts between classes, so it needs a decision.")
-    columns = list(columns)
     if target in columns:
         raise MinreductError("The mdl strategy cannot cut the decision. Give it a number of bins.")
     splitter = Splitter(target.codes)

@@ -26,10 +26,8 @@ from minreduct.table.preparation import (
     Fill,
     Step,
     Widen,
-    is_measure,
+    binning,
     is_quantity,
-    named_measures,
-    supervised_bins,
 )
 from minreduct.table.writing import check_not_source, write_columns
 
@@ -37,9 +35,26 @@ from minreduct.table.writing import check_not_source, write_columns
 class Table:
     """Rows described by attributes, with at most one decision. It never changes.
 
-    `data` is a pandas or Polars frame or a NumPy array. `missing` lists the cells that are missing,
-    beside empty ones. `identifiers` names the columns that only label rows, `nominal` those whose
-    numbers are labels, and `intervals` pairs twin columns such as `x_min` and `x_max`.
+    Parameters
+    ----------
+    data : DataFrame, array or dict
+        A pandas or Polars frame, a NumPy array, or columns by name.
+    decision : name or None, default the last column
+    missing : iterable, default `?` and `*`
+        The cells that are missing, beside empty ones.
+    identifiers : "auto" or names
+        The columns that only label rows.
+    nominal : names
+        The columns whose numbers are labels.
+    intervals : bool or mapping
+        Pairs twin columns, such as `x_min` and `x_max`.
+    decimal : {".", ","}, optional
+        The decimal mark of numbers that are text.
+
+    Examples
+    --------
+    >>> mr.Table({"fever": ["yes", "no"], "cough": ["no", "no"], "flu": ["yes", "no"]})
+    <Table: 2 rows, 2 attributes, decision 'flu'>
     """
 
     def __init__(
@@ -218,30 +233,11 @@ class Table:
 
         Examples
         --------
-        >>> import minreduct as mr, pandas as pd
-        >>> frame = pd.DataFrame({"dose": [1, 2, 2, 7, 8, 8], "well": list("nnnyyy")})
-        >>> mr.Table(frame).bin(strategy="mdl").to_frame()["dose"].tolist()
+        >>> table = mr.Table({"dose": [1, 2, 2, 7, 8, 8], "well": list("nnnyyy")})
+        >>> table.bin(strategy="mdl").to_frame()["dose"].tolist()
         ['<= 4.5', '<= 4.5', '<= 4.5', '> 4.5', '> 4.5', '> 4.5']
         """
-        strategy = one_of(strategy, ("uniform", "quantile", "kmeans", "mdl"), "binning strategy")
-        named = None if columns is None else named_measures(columns, self._selected(None, False))
-        if strategy == "mdl":
-            if n is not None:
-                raise MinreductError("The mdl strategy finds the number of bins. Give none.")
-            measures = filter(is_measure, self._columns) if named is None else named
-            steps, how = supervised_bins(measures, self._target), "between the classes (MDL)"
-        else:
-            if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
-                raise MinreductError(
-                    f"The number of bins must be a whole number from 2 up, not {n!r}."
-                )
-            target = [self._target] if self._target and len(self._target.levels) > n else []
-            measures = filter(is_quantity, (*self._columns, *target)) if named is None else named
-            steps = {column.name: Bin.fit(column, n, strategy) for column in measures}
-            how = f"into {n} {strategy} bins"
-        also = ", the decision among them" if self.decision in steps else ""
-        which = counted(len(steps), "column") + also if named is None else listing(steps)
-        return self.prepared(steps, f"Cut {how}: {which}.")
+        return self.prepared(*binning(self._columns, self._target, n, strategy, columns))
 
     def widen(self, k: float) -> "Table":
         """Each number replaced by the interval of k standard deviations to either side."""
