@@ -3,6 +3,7 @@ met."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,11 +18,12 @@ from minreduct.cover.constraints import (
     weights,
 )
 from minreduct.cover.cover import Cover
-from minreduct.cover.heuristics import pruned
+from minreduct.cover.heuristics import pruned, significance
 from minreduct.support.bits import Mask, core_of
 from minreduct.support.runtime import checkpoint
 
 _MOST_CONSTRAINTS, _MOST_BYTES = 1 << 16, 1 << 23
+"""Each stack of each round starts by reading all of them."""
 
 
 class Bounds:
@@ -80,6 +82,10 @@ class Bounds:
         constraints."""
         cover, chosen = self.cover, chosen.copy()
         found = [self.constraints[:0]]
+        if cover.oracle.allowance:  # its constraints are few and weak, and its measure guides well
+            chosen[significance(replace(cover, kept=chosen))] = True
+            self.offer(chosen)
+            return found[0]
         while len(missed := cover.missed(chosen)):
             found.append(missed)
             if len(found) == 2:

@@ -1,8 +1,6 @@
 """A covering problem: an oracle, and the user's terms."""
 
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +10,6 @@ from minreduct.cover.oracle import ConstraintSource, Oracle
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Mask
 from minreduct.support.runtime import lazy
-
-_LARGEST_TOTAL = 1 << 50
-"""Whole costs up to this total are exact as floats, with room for the solvers' own sums."""
 
 NO_COLLECTION = (
     "This model has no collection of discernibility sets, and no core: under pseudo-labels or "
@@ -80,22 +75,3 @@ class Cover:
         if not self.oracle.sufficient(answer):
             raise RuntimeError("An answer failed its final check. This is a bug in minreduct.")
         return answer
-
-
-def whole_costs(costs: list[float]) -> tuple[NDArray[np.int64], Fraction]:
-    """Costs as whole multiples of one unit, and that unit, so that bounds are exact.
-
-    A cost means the decimal that it prints as: 0.1 + 0.2 ties with 0.3. Where that needs more
-    digits than a float's sum has, costs are rounded to one part in 10^15 of their total.
-    """
-    exact = {cost: Fraction(str(cost)) for cost in set(costs)}
-    scale = math.lcm(*(cost.denominator for cost in exact.values()))
-    unit = Fraction(math.gcd(*(int(cost * scale) for cost in exact.values())) or 1, scale)
-    unit = max(unit, Fraction(math.fsum(costs)) / _LARGEST_TOTAL)
-    whole = {cost: max(1, round(value / unit)) for cost, value in exact.items()}
-    if any(abs(whole[cost] * unit - value) * 10**9 > value for cost, value in exact.items()):
-        raise MinreductError(
-            f"Costs from {min(costs):g} to {max(costs):g} are too far apart to compare exactly. "
-            "To rule an attribute out, exclude it."
-        )
-    return np.array([whole[cost] for cost in costs], np.int64), unit

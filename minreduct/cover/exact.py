@@ -2,20 +2,20 @@
 
 import importlib
 import logging
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from minreduct.cover.bounds import Bounds
-from minreduct.cover.branch_and_bound.cluster import on_cluster
-from minreduct.cover.branch_and_bound.native import on_threads, solve_native
+from minreduct.cover.branch_and_bound.native import solve_native
 from minreduct.cover.by_cost import solve_by_cost
 from minreduct.cover.constraints import members, unmet
 from minreduct.cover.cover import Cover
+from minreduct.cover.ilp.partial_program import solve_by_partial_programs
 from minreduct.cover.ilp.program import BackendError, solve_by_programs
 from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.oracle import Listed
+from minreduct.cover.partial.minimum import solve_partial
 from minreduct.cover.presolve import presolve
 from minreduct.errors import MinreductError
 from minreduct.support.bits import Words, sizes, union
@@ -23,7 +23,9 @@ from minreduct.support.bits import Words, sizes, union
 SOLVERS = ("auto", "native", "cbc", "cpsat")
 
 _QUICK_LISTING = 20_000_000
+"""Nanoseconds: little beside loading a 0-1 solver."""
 _FEW_SETS = 20_000
+"""Presolve and a program over more would take longer than sets on demand."""
 
 
 def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None:
@@ -40,6 +42,13 @@ def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None
         return
     _start(bounds)
     if bounds.closed:
+        return
+    if cover.oracle.allowance:
+        bounds.solver = "native" if solver == "auto" else solver
+        if bounds.solver == "native":
+            solve_partial(bounds, executor)
+        else:
+            solve_by_partial_programs(bounds, _backend(solver))
         return
     # A table's whole collection is worth building only for the 0-1 route, which gains most.
     affordable = 0 if _route(bounds, solver)[0] == "native" else _QUICK_LISTING
@@ -79,7 +88,7 @@ def _run(bounds: Bounds, solver: str, executor: Any) -> None:
         bounds.solver = name
         try:
             if name == "native":
-                solve_native(bounds, partial(on_cluster, executor) if executor else on_threads)
+                solve_native(bounds, executor)
             else:
                 solve_by_programs(bounds, _backend(name))
             return

@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from minreduct.cover.constraints import CONSTRAINTS_PER_ANSWER, Constraints, unmet
+from minreduct.cover.enumeration.audit import Auditor
+from minreduct.cover.partial.measure import Measure
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, pack, unpack
 
 Gain = Callable[[Indices], Array]
@@ -24,6 +27,11 @@ class ConstraintSource(ABC):
     def missed(self, chosen: Mask) -> Constraints:
         """Some constraints that the candidate fails, strongest first; none if it is sufficient."""
 
+    @property
+    def auditor(self) -> Auditor | None:
+        """A way to judge many candidates that is far quicker than asking about each."""
+        return None
+
     def missed_sets(self, chosen: Mask) -> Words:
         """As `missed`, but always in the form of sets."""
         return self.missed(chosen)
@@ -36,6 +44,15 @@ class ConstraintSource(ABC):
         return None
 
 
+class Allowance(NamedTuple):
+    """Sufficiency as a partial cover: the `measure` may lose up to `slack`."""
+
+    measure: Measure
+    slack: float
+    strict: "Oracle"
+    """One that allows no loss, and so accepts only what is sufficient."""
+
+
 class Oracle(ABC):
     """Judges candidates, which are masks over `width` attributes. Oracles are picklable."""
 
@@ -43,6 +60,8 @@ class Oracle(ABC):
     effort: int
     """About how many nanoseconds one verdict takes. Work is rationed by this figure and never
     by the clock, so that every run takes the same path."""
+    allowance: Allowance | None = None
+    """Given if counting losses is a better way to search than collecting constraints."""
 
     @property
     @abstractmethod

@@ -12,6 +12,7 @@ class Generalized(Criterion):
     name = "generalized"
     description = "each row keeps its possible classes"
     by_class = True
+    approximate = False
 
     def required_pairs(self, system: DecisionSystem) -> RequiredPairs:
         return system.generalized.required_pairs()

@@ -4,16 +4,22 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from minreduct.criteria.criterion import Criterion
 from minreduct.discernibility.approximate import Approximate
 from minreduct.discernibility.decision_system import DecisionSystem
+from minreduct.discernibility.graded import undiminished
 from minreduct.discernibility.nonmonotone import Nonmonotone
 from minreduct.discernibility.pair_oracle import PairOracle
 from minreduct.discernibility.table_oracle import TableOracle
 from minreduct.errors import MinreductError
+from minreduct.measures.memberships import Memberships
+from minreduct.measures.table_measure import TableMeasure
 from minreduct.models import Model
+from minreduct.models.model import TOLERANCE
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.support.bits import Indices, Mask, mask_of
+from minreduct.support.bits import Array, Indices, Mask, mask_of
 from minreduct.support.names import listing
 from minreduct.table import MISSING, Table
 
@@ -33,23 +39,41 @@ class PositiveRegion(Criterion):
     def required_pairs(self, system: DecisionSystem) -> RequiredPairs:
         return system.generalized.required_pairs(self._region(system))
 
-    def measure(self, system: DecisionSystem, required: RequiredPairs, chosen: Mask) -> float:
-        return int(system.objects.counts @ (system.positive_region(chosen) & self._counted(system)))
+    def rows(self, system: DecisionSystem) -> Indices:
+        return system.objects.counts * self._region(system)
+
+    def measured(self, system: DecisionSystem, required: RequiredPairs) -> TableMeasure:
+        return (
+            self._memberships(system) if system.model.graded else super().measured(system, required)
+        )
+
+    def exceptions(self, system: DecisionSystem, required: RequiredPairs, chosen: Mask) -> Mask:
+        had, kept = self.kept(system, required, chosen)
+        return np.asarray(kept < had - TOLERANCE)
+
+    def kept(
+        self, system: DecisionSystem, required: RequiredPairs, chosen: Mask
+    ) -> tuple[Array, Array]:
+        if system.model.graded:
+            measure = self._memberships(system)
+            had, kept = measure.full, measure.nearest(chosen)[0][0]
+        else:
+            had = self._region(system)
+            kept = had & system.positive_region(chosen)
+        return had.take(system.objects.of_row), kept.take(system.objects.of_row)
 
     def weights(self, system: DecisionSystem) -> Indices:
-        return self._rows(system) if system.model.greedy_on_gamma else super().weights(system)
+        return self.rows(system) if system.model.greedy_on_gamma else super().weights(system)
 
     def oracle(self, system: DecisionSystem, whole: PairOracle, quality: float) -> TableOracle:
-        if quality == 1 and system.model.monotone:
-            return whole
-        weights = self._rows(system)
-        rows = int(weights.sum())
-        target = math.ceil(quality * rows - 1e-9)
-        if not system.model.monotone:
-            return Nonmonotone(system, self._counted(system), target)
-        if target < rows:
-            return Approximate(whole.relation, whole.required, weights, rows - target)
-        return PairOracle(whole.relation, whole.required, weights)
+        if system.model.graded:
+            measure = self._memberships(system)
+            whole = undiminished(measure)
+            return whole if quality == 1 else Approximate(whole, measure, measure.slack(quality))
+        if system.model.monotone:
+            return super().oracle(system, whole, quality)
+        target = math.ceil(quality * self.rows(system).sum() - 1e-9)
+        return Nonmonotone(system, self._counted(system), target)
 
     def check(self, table: Table, model: Model | None, quality: float) -> None:
         self.check_decision(table)
@@ -76,6 +100,9 @@ class PositiveRegion(Criterion):
             f"the positive region{whose} is empty. Try preserving 'pairs', or {system.model.finer}"
         )
 
+    def _memberships(self, system: DecisionSystem) -> Memberships:
+        return Memberships(system.relation, system.decisions, self._counted(system))
+
     def _counted(self, system: DecisionSystem) -> Mask:
         assert system.table.target is not None
         classes = system.table.target.codes.take(system.objects.rows)
@@ -84,7 +111,3 @@ class PositiveRegion(Criterion):
     def _region(self, system: DecisionSystem) -> Mask:
         region = system.generalized.positive
         return region if self.classes is None else region & self._counted(system)
-
-    def _rows(self, system: DecisionSystem) -> Indices:
-        """How many rows of the region each object stands for."""
-        return system.objects.counts * self._region(system)

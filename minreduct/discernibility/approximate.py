@@ -1,68 +1,68 @@
-"""The oracle of an approximate reduct."""
+"""The oracles that go by a measure."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from minreduct.cover.constraints import Constraints
+from minreduct.cover.oracle import Allowance, Gain, MonotoneOracle
 from minreduct.discernibility.pair_oracle import PairOracle
-from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.support.bits import Array, Indices, Mask, Words, no_sets, pack
-from minreduct.support.runtime import checkpoint
-
-_MOST_DISTANCES = 1 << 24
+from minreduct.discernibility.table_oracle import TableOracle
+from minreduct.measures.table_measure import TableMeasure
+from minreduct.relations.relation import NOBODY, Pairs
+from minreduct.support.bits import Indices, Mask, no_sets, pack, toggled
 
 
-class Approximate(PairOracle):
-    """A candidate is sufficient when the objects that it leaves unsettled weigh at most `slack`."""
+class Guided(PairOracle):
+    """It asks for every required pair, but the significance heuristic follows a measure."""
 
-    def __init__(
-        self, relation: Relation, required: RequiredPairs, weights: Indices, slack: int
-    ) -> None:
-        super().__init__(relation, required, weights)
-        self.slack = slack
-        self.effort = 4 * relation.effort
-        self.weighted = False
-        self.listing_effort = np.inf
+    def __init__(self, whole: PairOracle, measure: TableMeasure) -> None:
+        super().__init__(whole.relation, whole.required, whole.weights)
+        self.measure = measure
 
-    def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
-        _, xs, ys = self._lost(chosen)
-        return xs, ys
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
+        return self.measure.gains(chosen)
 
-    def missed_sets(self, chosen: Mask) -> Words:
+
+class Approximate(MonotoneOracle, TableOracle):
+    """A candidate is sufficient when it loses at most `slack`. `whole` allows no loss."""
+
+    def __init__(self, whole: PairOracle, measure: TableMeasure, slack: float) -> None:
+        self.whole, self.measure, self.slack = whole, measure, slack
+        self.relation, self.width = whole.relation, whole.width
+        self.allowance = Allowance(measure, slack, whole)
+        self.effort = 4 * measure.effort  # an insufficient candidate takes several, to grow a set
+
+    def sufficient(self, chosen: Mask) -> bool:
+        return self.measure.loss(chosen) <= self.slack
+
+    def missed(self, chosen: Mask) -> Constraints:
         """All attributes but an insufficient superset of the candidate, grown as far as it goes."""
-        lost, xs, ys = self._lost(chosen)
-        if len(lost) == 0:
+        if self.sufficient(chosen):
             return no_sets(self.width)
-        while len(lost) and len(lost) * self.width <= _MOST_DISTANCES:
-            grown = self._grown(chosen, self.weights[lost], self.relation.distances(xs, ys))
-            if np.array_equal(grown, chosen):
-                break
-            chosen = grown
-            lost, xs, ys = self._lost(chosen)
+        harmless = np.flatnonzero(~chosen)
+        while len(harmless):
+            losses = self.measure.losses(chosen, harmless)
+            order = np.argsort(-losses, kind="stable")
+            harmless = harmless[order[losses[order] > self.slack]]
+            count = len(harmless)
+            while count > 1 and self.sufficient(toggled(chosen, harmless[:count])):
+                count //= 2
+            chosen, harmless = toggled(chosen, harmless[:count]), harmless[count:]
         return pack(~chosen[None])
 
-    def _lost(self, chosen: Mask) -> tuple[Indices, Indices, Indices]:
-        """The unsettled objects and a pair for each, or nothing if they are few enough."""
-        checkpoint()
-        xs, ys = self.relation.partners(chosen, self.required)
-        lost = np.flatnonzero((xs != NOBODY) & (self.weights > 0))
-        if self.weights[lost].sum() <= self.slack:
-            lost = lost[:0]
-        return lost, xs[lost], ys[lost]
+    def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
+        """A pair for each object that is left unsettled, unless they are few enough."""
+        if self.sufficient(chosen):
+            return np.empty(0, np.intp), np.empty(0, np.intp)
+        xs, ys = self.relation.partners(chosen, self.whole.required)
+        return xs[xs != NOBODY], ys[xs != NOBODY]
 
-    def _grown(self, chosen: Mask, weights: Indices, distances: Array) -> Mask:
-        """Add attributes for as long as the pairs at hand prove the candidate insufficient."""
-        chosen, room = chosen.copy(), self.relation.threshold - distances[:, chosen].sum(axis=1)
-        while True:
-            checkpoint()
-            stays = distances <= room[:, None]
-            still_lost = np.where(chosen, -1, weights @ stays)
-            attribute = still_lost.argmax()
-            if still_lost[attribute] <= self.slack:
-                return chosen
-            chosen[attribute] = True
-            pairs = stays[:, attribute]
-            distances, weights, room = (
-                distances[pairs],
-                weights[pairs],
-                (room - distances[:, attribute])[pairs],
-            )
+    def gains(self, chosen: Mask) -> Sequence[Gain]:
+        return self.measure.gains(chosen)
+
+    def ranking(self) -> Indices:
+        return self.whole.ranking()
+
+    def helps(self, chosen: Mask, attribute: int) -> bool:
+        return self.whole.helps(chosen, attribute)

@@ -6,7 +6,6 @@ We start CBC ourselves, because PuLP's own call can be neither stopped nor kept 
 import math
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,8 +15,9 @@ from typing import Any
 import numpy as np
 import pulp
 
+from minreduct.cover.ilp.guard import guarded_folder
 from minreduct.cover.ilp.program import POLL, BackendError, Program, seconds_for_backend
-from minreduct.support.bits import Mask
+from minreduct.support.bits import Array, Mask
 from minreduct.support.runtime import checkpoint
 
 _LARGEST_TOTAL = 1_000_000
@@ -29,8 +29,8 @@ def as_pulp(program: Program) -> tuple[Any, list[Any]]:
     """The program and its variables. They are named by number: PuLP rewrites other names."""
     problem = pulp.LpProblem("reduct", pulp.LpMinimize)
     picks = [
-        problem.add_variable(f"x{place + 1}", int(fixed), 1, pulp.LpInteger)
-        for place, fixed in enumerate(program.fixed)
+        problem.add_variable(f"x{place + 1}", int(fixed), most, pulp.LpInteger)
+        for place, (fixed, most) in enumerate(zip(program.fixed, program.most, strict=True))
     ]
     problem += pulp.LpAffineExpression(zip(picks, program.costs.tolist(), strict=True)), "cost"
     for number, (variables, coefficients, least) in enumerate(program.rows(), 1):
@@ -40,7 +40,7 @@ def as_pulp(program: Program) -> tuple[Any, list[Any]]:
 
 
 def solve(
-    program: Program, start: Mask, brief: bool, prove: Callable[[int], None]
+    program: Program, start: Array, brief: bool, prove: Callable[[int], None]
 ) -> tuple[Mask | None, bool]:
     # Rounding costs down keeps every bound true.
     unit = -(-int(program.costs.sum()) // _LARGEST_TOTAL)
@@ -49,11 +49,10 @@ def solve(
     for pick, value in zip(picks, start, strict=True):
         pick.varValue = int(value)
     cbc = pulp.COIN_CMD(path=pulp.PULP_CBC_CMD.pulp_cbc_path)
-    with tempfile.TemporaryDirectory(prefix="minreduct-") as name:
-        folder = Path(name)
+    with guarded_folder() as (folder, guard):
         layout = problem.writeMPS(str(folder / "program.mps"), rename=True)[:3]
         cbc.writesol(folder / "start", problem, *layout)
-        if not _run(cbc.path, folder, brief, lambda bound: prove(unit * bound)):
+        if not _run(cbc.path, folder, guard, brief, lambda bound: prove(unit * bound)):
             return None, False
         _, values, *_, status = cbc.readsol_MPS(folder / "solution", problem, *layout)
     candidate = np.array([values[pick.name] > 0.5 for pick in picks]) | program.fixed
@@ -62,7 +61,10 @@ def solve(
     return candidate, status == pulp.LpSolutionOptimal
 
 
-def _run(binary: str, folder: Path, brief: bool, prove: Callable[[int], None]) -> bool:
+def _run(
+    binary: str, folder: Path, guard: Callable[[int], None], brief: bool,
+    prove: Callable[[int], None],
+) -> bool:  # fmt: skip
     """Run CBC in the folder, passing on the bounds in its log. False if it had to be killed."""
     seconds = min(seconds_for_backend(), 1e8)
     if seconds <= 0:
@@ -80,6 +82,7 @@ def _run(binary: str, folder: Path, brief: bool, prove: Callable[[int], None]) -
         except OSError as error:
             raise BackendError("cbc", error) from error
     try:
+        guard(process.pid)
         while process.poll() is None and seconds_for_backend() > 0:
             checkpoint()
             time.sleep(POLL / 10)

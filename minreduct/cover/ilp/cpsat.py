@@ -8,17 +8,21 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from minreduct.cover.ilp.program import POLL, BackendError, Program, seconds_for_backend
-from minreduct.support.bits import Mask
+from minreduct.support.bits import Array, Mask
 from minreduct.support.runtime import checkpoint
 
 _BRIEF = 0.3
+"""In CP-SAT's deterministic time, whose unit is meant to be about a second."""
 
 
 def solve(
-    program: Program, start: Mask, brief: bool, prove: Callable[[int], None]
+    program: Program, start: Array, brief: bool, prove: Callable[[int], None]
 ) -> tuple[Mask | None, bool]:
     model = cp_model.CpModel()
-    picks = [model.new_int_var(int(fixed), 1, "") for fixed in program.fixed]
+    picks = [
+        model.new_int_var(int(fixed), most, "")
+        for fixed, most in zip(program.fixed, program.most, strict=True)
+    ]
     for variables, coefficients, least in program.rows():
         terms = [picks[variable] for variable in variables]
         model.add(cp_model.LinearExpr.weighted_sum(terms, coefficients) >= least)

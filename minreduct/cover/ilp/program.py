@@ -27,8 +27,11 @@ from minreduct.support.runtime import OutOfTime, checkpoint, in_background, seco
 POLL = 0.02
 """Seconds between looks at the clock while a back end works."""
 _WRAP_UP = 0.1
+"""Seconds kept back for reading a back end's answer and checking it."""
 _TERMS_AT_ONCE = 200_000
+"""Python takes a good part of a second to hand over that many."""
 _LOCAL_STEPS, _LONG_LOCAL_STEPS = 3_000_000, 3_000_000_000
+"""Less than a back end takes to start; and about as long as a hard program takes."""
 
 
 class BackendError(MinreductError):
@@ -47,6 +50,11 @@ class Program:
     costs: Array
     fixed: Mask
 
+    @property
+    def most(self) -> list[int]:
+        """The largest value of each variable."""
+        return [1] * len(self.costs)
+
     def rows(self) -> Iterator[tuple[list[int], list[int], int]]:
         """Each constraint as (variables, coefficients, least sum)."""
         unit = 1 if is_weighted(self.constraints) else NEED
@@ -57,7 +65,7 @@ class Program:
             yield variables.tolist(), (row[variables] // unit).tolist(), NEED // unit
 
 
-Backend = Callable[[Program, Mask, bool, Callable[[int], None]], tuple[Mask | None, bool]]
+Backend = Callable[[Program, Array, bool, Callable[[int], None]], tuple[Mask | None, bool]]
 """Takes (program, a known solution, whether to try only briefly, what to tell of each bound).
 Returns its best solution, if any, and whether its search ran to the end."""
 

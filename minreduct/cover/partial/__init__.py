@@ -1,0 +1,1 @@
+"""Partial covers: the cheapest attributes whose loss, by some measure, stays within a slack."""

@@ -1,0 +1,1 @@
+"""Measures: how much of what a criterion keeps is lost by some attributes."""

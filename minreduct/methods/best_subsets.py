@@ -1,0 +1,46 @@
+"""The best attributes of each size by a criterion's measure, with proofs."""
+
+from typing import NamedTuple
+
+from minreduct.cover.partial.sizes import least_losses
+from minreduct.criteria import Criterion
+from minreduct.errors import MinreductError
+from minreduct.formulation.of_table import TableFormulation
+from minreduct.support.bits import Mask
+
+
+class BestSubset(NamedTuple):
+    chosen: Mask
+    value: float
+    """Its measure, as a share of that of all attributes."""
+    bound: float
+    """No subset of its size has more."""
+    optimal: bool
+    sufficient: bool
+    """It meets the problem's quality."""
+
+
+def best_subsets(
+    formulation: TableFormulation, criterion: Criterion, max_size: int
+) -> list[BestSubset]:
+    """From one attribute, or the kept ones, up to `max_size` or the first with a value of 1.
+
+    At the time limit, each size has its best so far.
+    """
+    system, terms = formulation.system, formulation.terms
+    criterion.check(formulation.table, system.model, 1)
+    if not system.model.monotone:
+        raise MinreductError(
+            "Under pseudo-labels or co-occurrence, adding an attribute can lower the quality, so "
+            "nothing bounds the best of a size. Use the measure 'prediction', or a plain model."
+        )
+    measure = criterion.measured(system, criterion.required_pairs(system))
+    sizes = range(max(1, int(terms.kept.sum())), min(max_size, int(terms.allowed.sum())) + 1)
+    slack = measure.slack(formulation.options.quality or 1)
+    return [
+        BestSubset(
+            row.chosen, measure.share(row.loss), measure.share(row.bound),
+            row.bound >= row.loss - measure.tolerance, row.loss <= slack,
+        )
+        for row in least_losses(terms.cover(formulation.pair_oracle), measure, sizes)
+    ]  # fmt: skip
