@@ -1,7 +1,6 @@
 """What `auto` did to a table, and what its answer is worth, in plain words."""
 
 from collections.abc import Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from minreduct.formulation.of_table import TableFormulation
 from minreduct.report.estimate import Estimate
 from minreduct.results.reduct import Reduct
 from minreduct.support.names import Name, counted, listing
+from minreduct.table.bins import plain_cuts
 
 _MOST_CUTS = 6
 """More thresholds than this would not fit a line."""
@@ -107,14 +107,11 @@ def shorter_list(formulation: TableFormulation, best: Reduct) -> list[str]:
 
 
 def findings(formulation: TableFormulation, found: Estimate | None) -> dict[str, Any]:
-    """The same as data. Times are text, so that it can be written as JSON."""
-    choice = formulation.choice
-    cuts = {
-        name: [cut if isinstance(cut, Real) else str(cut) for cut in cuts]
-        for name, cuts in choice.cuts.items()
+    return {
+        "cuts": plain_cuts(formulation.choice.cuts),
+        "set_aside": dict(formulation.choice.set_aside),
+        "estimate": None if found is None else found._asdict(),
     }
-    estimate = None if found is None else found._asdict()
-    return {"cuts": cuts, "set_aside": dict(choice.set_aside), "estimate": estimate}
 
 
 def _percent(share: float) -> str:

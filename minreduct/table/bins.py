@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from minreduct.support.bits import Array
+from minreduct.support.names import Name
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.parsing.cells import EXACT_FLOATS
 from minreduct.table.parsing.numeric import code_numbers
@@ -76,6 +77,14 @@ class Bin:
         else:  # Python compares long whole numbers with floats exactly, and NumPy does not
             cuts, levels = objects(list(self.cuts)), levels.astype(object)
         return cuts.searchsorted(levels, "left" if self.ranges[0].holds_high else "right")
+
+
+def plain_cuts(cuts: Mapping[Name, Iterable[Any]]) -> dict[Name, list[Any]]:
+    """Each column's cuts as JSON can hold them, with times as text."""
+    return {
+        name: [cut if isinstance(cut, int | float) else _written(cut) for cut in own]
+        for name, own in cuts.items()
+    }
 
 
 def is_time(column: Column) -> bool:

@@ -34,7 +34,7 @@ def test_thresholds_reasons_and_the_scope_of_the_proof():
 def test_dates_are_text_in_the_data():
     days = pd.date_range("2020-01-01", periods=80)
     _, data = reported(pd.DataFrame({"day": days, "late": days > "2020-02-01"}))
-    assert json.loads(json.dumps(data["cuts"])) == {"day": ["2020-02-01 00:00:00"]}
+    assert json.loads(json.dumps(data["cuts"])) == {"day": ["2020-02-01"]}
 
 
 def test_the_estimate_is_not_fooled_by_a_reduct_of_random_symbols():

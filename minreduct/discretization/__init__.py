@@ -1,0 +1,1 @@
+"""The fewest thresholds that keep the classes apart, as a covering problem over all cuts."""
