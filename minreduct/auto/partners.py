@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minreduct.auto.evidence import Grid, Judge
+from minreduct.auto.bayes_factors import Grid, Judge
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import checkpoint
 

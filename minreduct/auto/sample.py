@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minreduct.auto.evidence import Grid
+from minreduct.auto.bayes_factors import Grid
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Column

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minreduct.auto.evidence import Grid, Judge
+from minreduct.auto.bayes_factors import Grid, Judge
 from minreduct.auto.partners import pairs_to_weigh
 from minreduct.auto.sample import grid_of, has_order, mid_ranks, split_at
 from minreduct.support.bits import Array, Indices, Mask
