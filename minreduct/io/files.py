@@ -25,6 +25,7 @@ from minreduct.table.parsing.raw import MAX_BYTES, Source
 from minreduct.table.parsing.twins import Twins
 from minreduct.table.table import Table
 
+_LARGE = 2**26
 PACKED_ENDINGS = frozenset({".gz", ".bz2", ".xz"})
 _PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9]1AY": bz2, rb"\xfd7zXZ": lzma}
 
@@ -84,7 +85,10 @@ def read_table(
     layout = Layout(header, skip, separator, sheet, transpose, plain=format in ("csv", "tsv"))
     data, source = load(path)
     raw = read_raw(data, (source and source.name) or "", format, encoding, layout)
+    # Arrow keeps what it has freed for its next use, and so from the search.
+    release = pa.default_memory_pool().release_unused if len(data) > _LARGE else lambda: None
     del data
+    release()
     raw.source = source
     table = Table(
         raw,
@@ -96,7 +100,7 @@ def read_table(
         decimal=decimal,
     )
     del raw
-    pa.default_memory_pool().release_unused()  # or Arrow would keep it from the search
+    release()
     return table
 
 

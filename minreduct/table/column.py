@@ -43,7 +43,7 @@ class Column:
     unit: str = ""
     """What followed each number in the source, such as `" cm"`."""
     padded: bool = False
-    """Some whole number had a leading zero in the source, which is lost."""
+    """The numbers are whole, and one had a leading zero in the source, which is lost."""
 
     @property
     def is_spelt(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.errors import MinreductError
+from minreduct.support.names import Name
 from minreduct.table.column import Column, Kind, objects, renumbered
 from minreduct.table.parsing.cells import EXACT_FLOATS
 from minreduct.table.parsing.numeric import code_intervals, code_numbers, exact_array
@@ -28,7 +29,7 @@ def joined(old: Column, new: Column) -> Column:
         old_codes, places, levels = _with_numbers(old, new.levels.astype(old.levels.dtype))
     else:
         code = code_numbers if old.kind is Kind.NUMBER else code_intervals
-        ranks, levels = code(_chained(old.levels, new.levels))
+        ranks, levels = code(_chained(old.name, old.levels, new.levels))
         old_codes, places = renumbered(old_codes, ranks[:count]), ranks[count:]
     return old.recoded(np.concatenate([old_codes, renumbered(new.codes, places)]), levels)
 
@@ -71,7 +72,18 @@ def _with_numbers(
     return renumbered(old.codes, np.arange(len(shifts)) + shifts), levels.searchsorted(new), levels
 
 
-def _chained(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
-    if old.dtype == new.dtype or old.dtype.kind in "mM":
+def _chained(name: Name, old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
+    if old.dtype == new.dtype:
         return np.concatenate([old, new])
+    if old.dtype.kind in "mM":  # NumPy would take the finer unit, in which the year 9999 overflows
+        for unit in old.dtype, new.dtype, f"{old.dtype.kind}8[us]":
+            both = [times.astype(unit) for times in (old, new)]
+            if (both[0].astype(old.dtype) == old).all() and (
+                both[1].astype(new.dtype) == new
+            ).all():
+                return np.concatenate(both)
+        raise MinreductError(
+            f"Column {name!r} would mix nanoseconds with times too far off for them. "
+            "Round the times to microseconds."
+        )
     return exact_array(old.tolist() + new.tolist())

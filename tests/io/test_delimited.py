@@ -69,6 +69,21 @@ def test_faults_are_named(read, content, message):
         read(content)
 
 
+def test_a_guessed_encoding_is_named(read):
+    late = "a,b\n" + "x,y\n" * 60_000 + "größe,süß\n"
+    for content in PLAIN.encode("cp1252"), late.encode("cp1252"):
+        assert "encoding" in read(content).notes[0]
+    assert read(late.encode("cp1252")).columns[0].text(1) == "größe"
+    assert read(PLAIN).notes == read(PLAIN.encode("cp1252"), encoding="cp1252").notes == ()
+
+
+@pytest.mark.parametrize("row", ["x,1", '"x\ny",1', ' "x,y", 1', ",\nx,1", "x,1,"])
+def test_lines_are_counted_through_a_file_of_several_slices(read, row):
+    rows = f"{'w' * 1000},2\n" * 2200
+    table = read(f"a,b\n{rows}{row}\n{rows}")
+    assert (len(table), table.row_label(4400)) == (4401, f"line {4402 + row.count(chr(10))}")
+
+
 def test_overrides(read, cells):
     assert cells(read("1,2\n3,4\n", header=False)) == {"c1": [1, 3], "c2": [2, 4]}
     assert "header=False" in read("1,2\n3,4\n").notes[0]

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from minreduct.errors import LimitError, MinreductError
+from tests.io.books import workbook
 
 ARFF = """% a comment
 @RELATION walks
@@ -63,19 +64,30 @@ f2 ? high bad 2
 **END
 """
 ORANGE = "name\tclass\tage\tzone\nstring\tyes no\tc\td\nmeta\tclass\nAl\tyes\t3\t1\nBo\tno\t~\t2\n"
+RSESLIB = """\\beginheader
+# a comment
+missing_value - unknown
+name	text
+play	decision, nominal
+sky	nom {"*", "3.10"}
+heat	c, num
+spare	skip
+\\endheader
+
+Al,yes,*,1.5,x
+Bo,no,unknown,-,y
+Cy,no,3.10,2,z
+"""
+LERS = """! a comment
+< x a d
+  a >
+[ name sky play heat ]
+Al wet yes 1.5 ! another
+Bo -
+  no *
+Cy 1..2 no ?
+"""
 CSV = 'Title;;\nid;"a;b";range;class\nx;0,5;[1, 2];p\ny;NA;"[2; 3]";q\n'
-
-
-def workbook(*sheets, merge=None):
-    book = openpyxl.Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    if merge:
-        sheet.merge_cells(merge)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 SHEET = [
@@ -108,6 +120,54 @@ def test_keel(read, cells):
 
 def test_rses(read, cells):
     assert cells(read(RSES)) == {"the sky": ["very wet", None], "heat": [1.5, 2], "play": [0, 1]}
+
+
+@pytest.mark.parametrize(
+    "row", ["x,1,p%c", "x,1,p,{5}", "x 1 p {0.5} % it's", "x, 1 p", "{1 1}, {5}", "{1 1}{2}%"]
+)
+def test_arff_rows_as_weka_reads_them(read, cells, row):
+    header = "@attribute a {x,'5%'}%c\n@attribute b real\n@attribute c {p,q}\n@data\n"
+    table = read(f"{header}{row}\n'5%',2,q\n")
+    assert cells(table) == {"a": ["x", "5%"], "b": [1, 2], "c": ["p", "q"]}
+    assert any("weights" in note for note in table.notes) == ("{" in row)
+
+
+@pytest.mark.parametrize("labels", ["1.1,1.10", "+,*", "1,NA", "a,'?'", "1,1.0,01"])
+def test_a_declared_label_is_read_as_it_is_spelt(read, cells, labels):
+    rows = "".join(f"{label},p\n" for label in [*labels.split(","), "?"])
+    table = read(f"@attribute a {{{labels}}}\n@attribute c {{p}}\n@data\n{rows}")
+    assert cells(table)["a"] == [*labels.replace("'", "").split(","), None]
+
+
+def test_a_number_may_stand_for_a_declared_label(read, cells):
+    table = read("@attribute a {1,2}\n@attribute c {0.50}\n@data\n1.0,0.5\n1,0.50\n")
+    assert cells(table) == {"a": [1, 1], "c": ["0.50", "0.50"]}
+
+
+def test_rses_has_its_marks_in_any_case(read, cells):
+    assert cells(read(RSES.replace("MISSING", "null")))["the sky"] == ["very wet", None]
+
+
+@pytest.mark.parametrize("change", [("", ""), (",", " "), ("x\nBo", "x\n# c\nBo"), ("\n", "\r\n")])
+def test_rseslib(read, cells, change):
+    assert cells(read(RSESLIB.replace(*change))) == {
+        "sky": ["*", None, "3.10"],
+        "heat": [1.5, None, 2],
+        "play": ["yes", "no", "no"],
+    }
+
+
+def test_rseslib_rows_may_end_in_a_full_stop(read, cells):
+    table = read("\\beginheader\na numeric\nb decision nominal\n\\endheader\n1.5,p.\n2,q.\n")
+    assert cells(table) == {"a": [1.5, 2], "b": ["p", "q"]}
+
+
+def test_lers(read, cells):
+    assert cells(read(LERS)) == {
+        "sky": ["wet", None, "1..2"],
+        "heat": [1.5, None, None],
+        "play": ["yes", "no", "no"],
+    }
 
 
 def test_isf(read):
@@ -156,6 +216,10 @@ def test_workbook(read, cells):
         (RSES.replace("OBJECTS 2", "OBJECTS 3"), "OBJECTS 3 but has 2 rows"),
         (ISF.replace("? high", "? loud"), "line 17, column 'noise' has 'loud'"),
         (ISF.replace("rent: cost", "rnt: cost"), "Did you mean 'rent'"),
+        (RSESLIB.replace("c, num", "c, big"), "line 7"),
+        (RSESLIB.replace(",x\n", "\n"), "line 11 has 4 cells"),
+        (LERS.replace(" 1.5", ""), "line 5 has 3 cells"),
+        (LERS.replace("< x", "<"), "3 roles"),
         (ORANGE + "Cy\tno\t1\t2\t3\n", "line 6 has 5 cells"),
     ],
 )
@@ -200,11 +264,11 @@ def damaged_sheet(data, rng):
 @pytest.mark.parametrize(
     ("sample", "damage"),
     [
-        *((text.encode(), damaged) for text in (ARFF, KEEL, RSES, ISF, ORANGE, CSV)),
+        *((text.encode(), damaged) for text in (ARFF, KEEL, RSES, ISF, ORANGE, CSV, RSESLIB, LERS)),
         (workbook(SHEET), damaged),
         (workbook(SHEET), damaged_sheet),
     ],
-    ids=["arff", "keel", "rses", "isf", "orange", "csv", "zip", "sheet"],
+    ids=["arff", "keel", "rses", "isf", "orange", "csv", "rseslib", "lers", "zip", "sheet"],
 )
 def test_damaged_files_give_a_sound_table_or_a_message(read, sample, damage):
     rng = random.Random(0)

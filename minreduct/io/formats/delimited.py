@@ -108,7 +108,7 @@ class _Text:
             return table
 
         # Each slice makes an array for every column, so those of a wide file are longer.
-        size = max(2**21, 500 * found)
+        size = max(2**21, 1000 * found)
         bounds = [max((end.end() for end in islice(_LINE_END.finditer(data), skip)), default=0)]
         while bounds[-1] < len(data):
             end = _LINE_END.search(data, bounds[-1] + size)
@@ -133,9 +133,6 @@ class _Text:
         if self.separator == " ":
             data = _single_spaced(data[slice(*span)])
             span = (0, len(data))
-        quoted = data.find(b'"', *span) >= 0
-        if quoted and (data.count(b'"', *span) % 2 or data.find(b' "', *span) >= 0):
-            raise pa.ArrowInvalid("a quotation mark is open, or follows a space")
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data)[slice(*span)],
             pyarrow.csv.ReadOptions(
@@ -144,11 +141,20 @@ class _Text:
             pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
             types,
         )
-        if quoted:
-            ends = max(data.count(end, span[0], span[1] - 1) for end in (b"\n", b"\r"))
-            if table.num_rows != ends + (not data.endswith(b"\r\n", *span)):
-                raise pa.ArrowInvalid("a cell spans lines")
+        if data.find(b'"', *span) >= 0 and not _plainly_quoted(data, span, table.num_rows):
+            raise pa.ArrowInvalid("a quotation spans lines, is open, or follows a space")
         return table
+
+
+def _plainly_quoted(data: bytes, span: tuple[int, int], rows: int) -> bool:
+    start, end = span
+    octets = np.frombuffer(data, np.uint8, end - start, start)
+    last_line = max(start, data.rfind(b"\n", start, end - 1))
+    return (
+        np.count_nonzero(octets[:-1] == ord("\n")) + 1 == rows
+        and data.count(b'"', last_line, end) % 2 == 0
+        and not ((octets[1:] == ord('"')) & (octets[:-1] == ord(" "))).any()
+    )
 
 
 def _single_spaced(data: bytes) -> bytes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from minreduct.errors import MinreductError
 from minreduct.io.formats.grid import as_texts, holding, rows_equal_to
+from minreduct.support.names import listing
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.raw import Cells
 
@@ -19,7 +20,7 @@ class _Cell(Enum):
     """How a column's first cell stands to the others."""
 
     NAME = auto()
-    """A word above numbers."""
+    """A word above numbers or intervals."""
     NEW = auto()
     """A label that never recurs among labels that do, or a number far from the others."""
     LABEL = auto()
@@ -41,17 +42,18 @@ def is_data(names: list[str], columns: list[Cells], lines: Any, header: bool | N
         verdicts.append(_verdict(names[place], columns[place], repeats))
         if verdicts[-1] is _Cell.NAME:
             break
-    counting = _count_up([names[at] for at in given], verdicts)
-    if not header and not counting and _Cell.NAME not in verdicts and names[0]:
-        like = verdicts.count(_Cell.LABEL) + verdicts.count(_Cell.NUMBER)
+    like = verdicts.count(_Cell.LABEL) + verdicts.count(_Cell.NUMBER)
+    if like and _Cell.NAME not in verdicts:
+        if header or not names[0] or _count_up([names[at] for at in given], verdicts):
+            return False
         if like * 2 > len(verdicts):
             if _Cell.NEW not in verdicts or len(set(names)) < len(names):
                 return True
             raise MinreductError(
-                f"Most of the first row ({', '.join(names[:4])[:60]}...) looks like data, but not "
-                "all. Say header=False (--no-header) if it is, or header=True (--header)."
+                f"Most of the first row ({listing(names, 4)}) looks like data, but not all. "
+                "Say header=False (--no-header) if it is, or header=True (--header)."
             )
-    if len(repeats) and not counting and not (header and _Cell.LABEL in verdicts):
+    if len(repeats):
         raise MinreductError(
             f"The header is repeated in line {lines[repeats[0]]}. Delete that line, "
             "or say header=False (--no-header) if the first row is data."
@@ -67,11 +69,12 @@ def _verdict(name: str, column: Cells, repeats: Any) -> _Cell:
     own, numeric = _number(name), len(numbers) * 2 > len(known)
     if own is not None and numeric:
         lo, hi = min(numbers), max(numbers)
-        near = lo - (hi - lo) <= own <= hi + (hi - lo)
-        return _Cell.NUMBER if near else _Cell.NEW
+        slack = max(hi - lo, abs(lo), abs(hi))
+        return _Cell.NUMBER if lo - slack <= own <= hi + slack else _Cell.NEW
     if name in cells.MISSING_MARKS or (numeric and _is_missing(name)):
         return _Cell.LABEL
-    if numeric and len(numbers) == len(known):
+    ranges = known and all(map(cells.interval, known)) and not cells.interval(name)
+    if ranges or (numeric and len(numbers) == len(known)):
         return _Cell.NAME
     if holding(column, name).sum() > len(repeats):
         return _Cell.LABEL

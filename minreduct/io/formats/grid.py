@@ -19,6 +19,10 @@ from minreduct.table.parsing.distinct import distinct_texts, each
 from minreduct.table.parsing.raw import Cells, Factorised, check_size
 
 BLANKS = " \t\xa0\x1a"
+_CELLS_AT_ONCE = 2_000_000
+"""Some hundredths of a second of Arrow's work."""
+_WIDE = 200
+"""With fewer columns, what each costs in Python comes to hundredths of a second in all."""
 
 Body = tuple[list[Cells], NDArray[np.intp]]
 """Columns, and the line on which each of their rows starts."""
@@ -90,15 +94,33 @@ def transposed(columns: list[Cells]) -> list[Cells]:
         return list(np.column_stack(columns))
     width, lines = len(columns), []
     table = pa.table(columns, list(map(str, range(width))))
-    for count, batch in enumerate(table.to_batches(1 + 2_000_000 // width)):
+    for count, batch in enumerate(table.to_batches(1 + _CELLS_AT_ONCE // width)):
         if count:
             checkpoint()
         flat, height = pa.concat_arrays(batch.columns), batch.num_rows
-        codes, values = distinct_texts(flat)
-        if len(values) < 128:  # as in a marker panel, whose cells then take one byte each
-            shared = values.to_numpy(zero_copy_only=False)
-            rows = np.ascontiguousarray(codes.astype(np.int8).reshape(width, height).T)
-            lines += [Factorised(row, shared) for row in rows]
-        else:
-            lines += [flat.take(np.arange(row, len(flat), height)) for row in range(height)]
+        lines += _as_bytes(flat, (width, height), turn=True) or [
+            flat.take(np.arange(row, len(flat), height)) for row in range(height)
+        ]
     return lines
+
+
+def compacted(columns: list[Cells]) -> list[Cells]:
+    """The same columns. Those of a wide file share their few distinct cells, where they can."""
+    if len(columns) < _WIDE or not is_texts(columns[0]):
+        return columns
+    height, done = len(columns[0]), []
+    step = min(_WIDE, 1 + _CELLS_AT_ONCE // height)
+    for start in range(0, len(columns), step):
+        checkpoint()
+        group = columns[start : start + step]
+        flat = pa.concat_arrays([part for one in group for part in getattr(one, "chunks", [one])])
+        done += _as_bytes(flat, (len(group), height), turn=False) or group
+    return done
+
+
+def _as_bytes(flat: Texts, shape: tuple[int, int], turn: bool) -> list[Cells] | None:
+    """The rows of a matrix with one byte for each cell, if so few differ, as in a marker panel."""
+    if len(flat[:1000].unique()) > 127 or len((coded := distinct_texts(flat))[1]) > 127:
+        return None
+    codes, values = coded[0].astype(np.int8).reshape(shape), coded[1].to_numpy(zero_copy_only=False)
+    return [Factorised(row, values) for row in np.ascontiguousarray(codes.T if turn else codes)]

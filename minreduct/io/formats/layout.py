@@ -8,7 +8,7 @@ import pandas as pd
 
 from minreduct.errors import MinreductError
 from minreduct.io.formats.first_row import is_data
-from minreduct.io.formats.grid import Grid, as_texts, holding, transposed
+from minreduct.io.formats.grid import Grid, as_texts, compacted, holding, transposed
 from minreduct.io.formats.headers import Header, typed_header
 from minreduct.io.formats.orange import orange_header
 from minreduct.support.names import Name, counted
@@ -63,7 +63,7 @@ def table_on(grid: Grid, layout: Layout) -> Raw:
         )
         return raw
     else:
-        raw = Raw(_named(names, columns, header.rows > 0), pd.Index(lines), "line")
+        raw = Raw(_named(names, compacted(columns), header.rows > 0), pd.Index(lines), "line")
         header.declare(raw, dict(zip(kept, raw.columns, strict=True)))
         notes += _doubts(names if layout.header is None else [], columns[0], int(lines[-1]))
     raw.decimal = _decimal_mark(columns)
@@ -167,7 +167,8 @@ def _decimal_mark(columns: list[Cells]) -> str | None:
         return None
     marks = set()
     for column in (cells.without_unit(column)[0] for column in texts):
-        words = sum(cells.number(t, ".") is None and cells.number(t, ",") is None for t in column)
-        if words * 2 <= len(column):
+        some = column[:20]
+        words = sum(cells.number(t, ".") is None and cells.number(t, ",") is None for t in some)
+        if words * 2 <= len(some):
             marks |= cells.decimal_marks(column)
     return marks.pop() if len(marks) == 1 else None

@@ -9,7 +9,6 @@ import numpy as np
 
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name, as_tuple, listing, one_of, positions
-from minreduct.support.runtime import checkpoint, spread
 from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.encode import Spelling
@@ -29,9 +28,6 @@ class _Default(Enum):
 
 DEFAULT_DECISION = _Default.DECISION
 Names = Name | Iterable[Name]
-
-_LONG = 10_000
-"""Shorter columns take so little time outside Python that threads would only wait on each other."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,7 @@ def build(
     if ignored := [name for name in raw.ignored if name != decision and name not in aside]:
         raw.notes.append(f"Left out, as the file declares: {listing(ignored)}.")
     skipped = {*ignored, decision} if target else set(ignored)
-    columns = _columns(raw, reading, [name for name in names if name not in skipped])
+    columns = reading.columns(raw, [name for name in names if name not in skipped])
     check_first_row(columns.values(), raw.where)
     if guess and target:
         aside += [name for name, one in columns.items() if is_identifier(one, name == names[0])]
@@ -104,20 +100,6 @@ def read_target(raw: Raw, reading: Reading, decision: Name | None) -> tuple[Colu
     rows = np.flatnonzero(target.codes != MISSING)
     raw.keep_rows(rows)
     return target.take(rows), len(target.codes) - len(rows)
-
-
-def _columns(raw: Raw, reading: Reading, names: list[Name]) -> dict[Name, Column]:
-    def read(name: Name) -> Column:
-        return reading.column(raw, name)
-
-    if len(raw.index) >= _LONG:
-        return dict(zip(names, spread(read, names), strict=True))
-    columns = {}
-    for count, name in enumerate(names, 1):
-        if not count % 50:
-            checkpoint()
-        columns[name] = read(name)
-    return columns
 
 
 def _decision(wanted: Name | None, raw: Raw, names: list[Name], aside: list[Name]) -> Name | None:

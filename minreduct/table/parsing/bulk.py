@@ -34,27 +34,34 @@ def measures(
 ) -> tuple[NDArray[Any], str] | None:
     """A number, a time or a `(lo, hi)` row for each text, NaN if it is missing; and their unit."""
     absent = {"", *missing, *_WORDS}
-    starts = map(cells.tidy, texts[:40].drop_null().to_pylist())
-    known = [text for text in starts if text not in absent]
+    starts = texts[:40].drop_null().to_pylist()
+    known = [text for text in map(cells.tidy, starts) if text not in absent]
     first = known[0] if known else "0"
-    if first[0].isalpha():
-        return None
     decimal = decimal or ("," if cells.decimal_marks(known) == {","} else ".")
-    plain = decimal == "." and len(known) == min(40, len(texts)) and cells.number(first) is not None
-    if plain and (values := _numbers(texts, decimal)) is not None:
-        return values, ""
-    texts = pc.ascii_trim_whitespace(texts)
-    texts = pc.if_else(pc.is_in(texts, pa.array(absent, texts.type)), None, texts)
     unit = cells.unit_of(first)
-    if texts.null_count == len(texts):
+
+    def read(texts: Texts) -> NDArray[Any] | None:
+        if cells.DATE.match(first):
+            return times(texts)
+        if first[0] == "[":
+            return _intervals(texts, cells.interval_separator(first), decimal)
+        return _numbers(_within(texts, "", unit), decimal)
+
+    if not _has_shape(first) and cells.number(first, decimal) is None:
         return None
-    if cells.DATE.match(first):
-        values = times(texts)
-    elif first[0] == "[":
-        values = _intervals(texts, cells.interval_separator(first), decimal)
-    else:
-        values = _numbers(_within(texts, "", unit), decimal)
+    # Most columns need no cleaning. But a mark such as 9999-12-31 would pass for a value.
+    clean = known == starts and not any(map(_has_shape, missing))
+    values = read(texts) if clean else None
+    if values is None:
+        texts = pc.ascii_trim_whitespace(texts)
+        texts = pc.if_else(pc.is_in(texts, pa.array(absent, texts.type)), None, texts)
+        values = read(texts) if texts.null_count < len(texts) else None
     return None if values is None else (values, unit)
+
+
+def _has_shape(text: str) -> bool:
+    """Whether a text looks like a date, an interval or a number with a unit."""
+    return bool(cells.DATE.match(text) or text[:1] == "[" or cells.unit_of(text))
 
 
 def times(texts: Texts) -> NDArray[np.datetime64] | None:
@@ -94,9 +101,12 @@ def _intervals(texts: Texts, separator: str, decimal: str) -> NDArray[Any] | Non
     pairs = pc.split_pattern(insides, separator)
     if not pc.all(pc.equal(pc.list_value_length(pairs), 2)).as_py():
         return None
-    ends = _numbers(pc.ascii_trim_whitespace(pc.list_flatten(pairs)), decimal)
+    halves = pc.list_flatten(pairs)
+    ends = _numbers(pc.ascii_trim_whitespace(halves) if separator == ";" else halves, decimal)
     if ends is None or np.isnan(ends).any():
         return None
+    if not texts.null_count:
+        return ends.reshape(-1, 2)
     rows = np.full((len(texts), 2), np.nan)
     rows[texts.is_valid().to_numpy(zero_copy_only=False)] = ends.reshape(-1, 2)
     return rows
@@ -108,8 +118,9 @@ def _within(texts: Texts, before: str, after: str) -> Texts | None:
         return texts
     if not pc.all(pc.and_(pc.starts_with(texts, before), pc.ends_with(texts, after))).as_py():
         return None
-    octets = pc.binary_slice(texts.cast(pa.large_binary()), len(before), -len(after.encode()))
-    return octets.cast(pa.large_string())
+    binary = pa.binary() if texts.type == pa.string() else pa.large_binary()
+    octets = pc.binary_slice(texts.cast(binary), len(before), -len(after.encode()))
+    return octets.cast(texts.type, safe=False)  # whole characters were cut off
 
 
 def _with_points(texts: Texts) -> Texts:

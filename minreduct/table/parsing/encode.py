@@ -21,6 +21,8 @@ from minreduct.table.parsing.numeric import as_float64, code_intervals, code_num
 from minreduct.table.parsing.raw import Cells, Declared, Where
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,200}")
+_FEW_NUMBERS = 10
+"""Among no more than these, a word is one more grade, as in `2, 3, 4, 5more`."""
 _FEW = 20
 """So few texts are read sooner one by one than through a call to Arrow."""
 _TYPED: dict[str, Callable[[Any], Any]] = {
@@ -50,6 +52,11 @@ def encode(name: Name, raw: Cells, declared: Declared, spelling: Spelling, where
     if isinstance(raw, pd.Categorical) and declared.kind is None:
         declared = _with_categories(declared, raw)
     return _Encoder(name, declared, spelling, where).column(raw)
+
+
+def depends_on_counts(texts: tuple[str, ...]) -> bool:
+    """Whether a word among these texts could be refused as a slip, if few rows have it."""
+    return len(texts) > _FEW_NUMBERS or any("[" in text or "(" in text for text in texts)
 
 
 def _with_categories(declared: Declared, raw: pd.Categorical) -> Declared:
@@ -180,7 +187,8 @@ class _Encoder:
             pairs = [value if isinstance(value, tuple) else (value, value) for value in values]
             return self._intervals(codes, pairs)
         column = self._numbers(codes, exact_array(values))
-        return self._as_written(column, unit, any(map(cells.is_padded, found)))
+        padded = column.levels.dtype == np.int64 and any(map(cells.is_padded, found))
+        return self._as_written(column, unit, padded)
 
     def _as_written(self, column: Column, unit: str, padded: bool) -> Column:
         if unit and (earlier := self.declared.unit.strip()) and earlier != unit.strip():
@@ -217,7 +225,7 @@ class _Encoder:
         counts = np.bincount(codes[codes != MISSING], minlength=len(values))
         words = counts[[value is None for value in values]].sum()
         ranges = counts[[isinstance(value, tuple) for value in values]].sum()
-        rare = words < 0.05 * len(codes) and len(set(values) - {None}) > 10
+        rare = words < 0.05 * len(codes) and len(set(values) - {None}) > _FEW_NUMBERS
         if declared.kind or rare or words < ranges:
             code = values.index(None)
             what = "intervals" if ranges or declared.kind is Kind.INTERVAL else "numbers"
@@ -241,11 +249,12 @@ class _Encoder:
         return self._make(Kind.TEXT, renumbered(codes, new_codes), objects(list(known)))
 
     def _intervals(self, codes: NDArray[Any], pairs: Any) -> Column:
-        ends = np.array(pairs, dtype=np.float64).reshape(-1, 2)
+        ends = np.asarray(pairs, dtype=np.float64).reshape(-1, 2)
+        lows, highs = ends.T
         for wrong, problem, fix in (
-            (np.isinf(ends).any(axis=1), "an infinite interval", "Give it two finite ends"),
-            (np.isnan(ends).sum(axis=1) == 1, "half an interval", "Give both ends, or neither"),
-            (ends[:, 0] > ends[:, 1], "an interval that runs backwards", "Put the lower end first"),
+            (np.isinf(lows) | np.isinf(highs), "an infinite interval", "Give it two finite ends"),
+            (np.isnan(lows) != np.isnan(highs), "half an interval", "Give both ends, or neither"),
+            (lows > highs, "an interval that runs backwards", "Put the lower end first"),
         ):
             if wrong.any():
                 code = int(wrong.argmax())
@@ -263,10 +272,11 @@ class _Encoder:
         else:  # the order has words that these rows happen to lack
             labels = [column.text(code) for code in range(len(column.levels))]
             return self._ordered(self._labels(column.codes, labels))
+        column = replace(column, order=order)
         for code in set(range(len(column.levels))).difference(column.codes_of(order).tolist()):
             problem = f"{column.text(code)!r}, which its declared order lacks"
             self._refuse(column.codes, code, problem, "Correct it, or add it to the order")
-        return replace(column, order=order)
+        return column
 
     def _refuse(self, codes: NDArray[Any], code: int, problem: str, fix: str) -> NoReturn:
         place = self.where(int((codes == code).argmax()))

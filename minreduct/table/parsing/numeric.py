@@ -42,10 +42,13 @@ def code_numbers(values: NDArray[Any]) -> Coded:
 
 def code_intervals(ends: NDArray[np.float64]) -> Coded:
     """Codes and levels for one `(lo, hi)` row per cell; a row of NaN is a missing cell."""
-    (lows, los), (highs, his) = _ranked(ends[:, 0] + 0.0), _ranked(ends[:, 1] + 0.0)
-    codes, pairs = _ranked(np.where(lows == MISSING, np.nan, lows * float(len(his)) + highs))
-    low, high = np.divmod(pairs.astype(np.intp), len(his) or 1)
-    return codes, np.column_stack([los[low], his[high]])
+    (lows, _), (highs, distinct) = _ranked(ends[:, 0] + 0.0), _ranked(ends[:, 1] + 0.0)
+    pairs = lows * float(len(distinct)) + highs
+    pairs[lows == MISSING] = np.nan
+    codes, distinct = _ranked(pairs)
+    rows = np.empty(len(distinct) + 1, np.intp)
+    rows[codes] = np.arange(len(codes))
+    return codes, ends.take(rows[:-1], axis=0)
 
 
 def as_float64(values: NDArray[Any]) -> NDArray[np.float64]:

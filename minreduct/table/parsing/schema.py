@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from minreduct.errors import MinreductError
 from minreduct.support.names import Name, listing, positions
-from minreduct.table.column import Column, Kind
-from minreduct.table.parsing.encode import Spelling, encode
-from minreduct.table.parsing.raw import Cells, Declared, Raw
+from minreduct.support.runtime import checkpoint, spread
+from minreduct.table.column import Column, Kind, without_unused
+from minreduct.table.parsing.encode import Spelling, depends_on_counts, encode
+from minreduct.table.parsing.raw import Cells, Declared, Factorised, Raw
 from minreduct.table.parsing.twins import Twins, pairs_of_ends
 
 _UNDECLARED = Declared()
+_LONG = 10_000
+"""Shorter columns take so little time outside Python that threads would only wait on each other."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,31 @@ class Reading:
         else:
             cells = _cells(raw, name)
         return encode(name, cells, declared, self.spelling, raw.where)
+
+    def columns(self, raw: Raw, names: list[Name]) -> dict[Name, Column]:
+        if len(raw.index) >= _LONG:
+            return dict(zip(names, spread(lambda one: self.column(raw, one), names), strict=True))
+        columns: dict[Name, Column] = {}
+        known: dict[tuple[str, ...], tuple[Column, NDArray[np.int32]]] = {}
+        for count, name in enumerate(names, 1):
+            if not count % 50:
+                checkpoint()
+            cells = raw.columns.get(name)
+            if not isinstance(cells, Factorised) or name in self.declared or name in self.twins:
+                columns[name] = self.column(raw, name)
+                continue
+            # A panel has thousands of columns of the same few texts, which mean the same in each.
+            codes, values = without_unused(*cells)
+            if (texts := tuple(values)) in known:
+                like, meanings = known[texts]
+                columns[name] = replace(like, name=name, codes=meanings.take(codes))
+                continue
+            columns[name] = column = self.column(raw, name)
+            if not depends_on_counts(texts):
+                meanings = np.empty(len(texts), np.int32)
+                meanings[codes] = column.codes
+                known[texts] = column, meanings
+        return columns
 
     def settled(self, columns: list[Column]) -> "Reading":
         """The reading that holds later rows to what these columns turned out to be."""

@@ -1,0 +1,134 @@
+"""What the first rows of a file are: names, types, Orange's declarations, or data."""
+
+import csv
+import io
+
+import pytest
+
+from minreduct.errors import MinreductError
+from tests.io.books import workbook
+
+LABELS = "wet sand skip/wet clay plant/dry sand skip/dry clay plant/wet sand plant"
+
+
+def text(rows, separator=","):
+    return "".join(separator.join(row.split(" ")) + "\n" for row in rows.split("/"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        LABELS,
+        f"{LABELS}/wet sand skip",
+        "r m x/g m z/r l x/g l z/r m x",
+        "p1 wet sand skip/p2 dry sand plant/p3 wet clay skip",
+        "5.1 3.5 1.4 setosa/4.9 3 1.3 setosa/7 3.2 4.7 versicolor",
+        "1.1 3.5 setosa/1.9 3 setosa/1.7 3.2 versicolor",
+        "0 1 0 1/1 1 0 0/0 0 1 1",
+        "? wet 2 skip/1 dry 3 plant/2 wet 1 skip",
+        "0.5 0.7 0.9/0.6 0.1 0.8/0.2 0.9 0.3",
+    ],
+)
+@pytest.mark.parametrize("separator", [",", " ", None])
+def test_a_first_row_of_data_is_kept(read, cells, rows, separator):
+    grid = [row.split() for row in rows.split("/")]
+    content = text(rows, separator) if separator else workbook(grid)
+    table = read(content)
+    assert len(table) == len(grid)
+    assert cells(table) == cells(read(content, header=False))
+    assert "header=True" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"water soil action/{LABELS}",
+        f"wet soil action/{LABELS}",
+        "a b c class/a b c x/b a c y/a b a x",
+        "400.5 401 class/0.1 0.2 a/0.3 0.1 a",
+        "name 1 2 3/al 1 2 3/bo 2 2 1/cy 3 1 3",
+        "x wet sand/1 wet sand/2 dry sand",
+        " 3 1 2/p 3 1 2/q 1 1 3",
+    ],
+)
+def test_names_that_resemble_data_are_names(read, rows):
+    assert len(read(text(rows))) == rows.count("/")
+
+
+def test_a_doubtful_first_row_is_refused_until_it_is_settled(read):
+    content = text(f"damp sand skip/{LABELS}")
+    with pytest.raises(MinreductError, match=r"--no-header.*--header"):
+        read(content)
+    assert (len(read(content, header=False)), len(read(content, header=True))) == (6, 5)
+
+
+def test_a_header_repeated_among_labels_is_refused(read):
+    with pytest.raises(MinreductError, match="repeated in line 7"):
+        read(text(f"water soil action/{LABELS}/water soil action/{LABELS}"))
+
+
+@pytest.mark.parametrize(
+    "types",
+    [
+        "String Float(2) String",
+        "<chr> <dbl> <fct>",
+        "category float64 object",
+        "VARCHAR(9) INT TEXT",
+    ],
+)
+def test_a_line_of_types_is_no_row(read, cells, types):
+    content = text(f"v dose class/{types}/3.1 1 p/3.10 2 q")
+    table = read(content)
+    assert cells(table) == {"v": ["3.1", "3.10"], "dose": [1, 2], "class": ["p", "q"]}
+    assert "Line 2" in table.notes[0]
+    assert len(read(content, format="csv")) == 3
+
+
+def test_a_line_of_roles_names_the_decision(read):
+    table = read(text("a b/String String/decision condition/p x/q y", "\t"))
+    assert (len(table), table.decision) == (2, "a")
+
+
+def test_a_table_about_types_keeps_its_rows(read):
+    assert len(read(text("from to/int float/int string/string float"))) == 3
+
+
+ROWS = [["Al", "yes", "3", "3.1"], ["Bo", "no", "~", "3.10"], ["Cy", "no", "NA", "."]]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["name", "play", "age", "zone"], ["s", "yes no", "c", "d"], ["meta", "class", "", ""]],
+        [["name", "play", "age", "zone"], ["string", "d", "", "discrete"], ["", "c", "unit=y", ""]],
+        [["mS#name", "cD#play", "age", "D#zone"]],
+        [["i#name", "Dc#play", "C#age", "D#zone"]],
+    ],
+)
+@pytest.mark.parametrize("separator", ["\t", ",", ";", None])
+def test_orange_headers_in_every_kind_of_file(read, cells, header, separator):
+    csv.writer(file := io.StringIO(), delimiter=separator or ",").writerows(header + ROWS)
+    table = read(file.getvalue() if separator else workbook(header + ROWS))
+    assert cells(table) == {
+        "age": [3, None, None],
+        "zone": ["3.1", "3.10", None],
+        "play": ["yes", "no", "no"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "decision"),
+    [("a\tb\n\t\nclass\t\np\tx\nq\ty\n", "a"), ("a\tb\nd\td\n\np\tx\nq\ty\n", "b")],
+)
+def test_one_of_oranges_lines_may_be_blank(read, content, decision):
+    assert (len(read(content)), read(content).decision) == (2, decision)
+
+
+def test_orange_pads_short_rows_and_keeps_listed_labels(read, cells):
+    table = read("c\ta\tb\nd\tNA EU\td\nclass\np\tNA\tnan\nq\tEU\nq\n")
+    assert cells(table) == {"a": ["NA", "EU", None], "b": [None] * 3, "c": ["p", "q", "q"]}
+
+
+@pytest.mark.parametrize("header", ["C# skill,S#,class", "C#4,D#4,class"])
+def test_a_hash_in_a_name_is_not_always_oranges(read, header):
+    assert read(f"{header}\n1,2,p\n").attributes == tuple(header.split(",")[:2])
