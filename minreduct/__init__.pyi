@@ -1,11 +1,15 @@
 from . import plot as plot
 from .collection import Collection as Collection
+from .criteria import VariablePrecision as VariablePrecision
 from .discernibility.approximations import Approximations as Approximations
+from .discretization.fewest_cuts import Cuts as Cuts
+from .discretization.fewest_cuts import minimum_cuts as minimum_cuts
 from .errors import LimitError as LimitError
 from .errors import MinreductError as MinreductError
 from .io.files import read_table as read_table
 from .models import Classical as Classical
 from .models import Dominance as Dominance
+from .models import Fuzzy as Fuzzy
 from .models import Incomplete as Incomplete
 from .models import Interval as Interval
 from .models import Neighborhood as Neighborhood

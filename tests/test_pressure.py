@@ -228,4 +228,4 @@ def test_ctrl_c_in_a_comparison_keeps_the_finished_heuristics(monkeypatch, capsy
     with pytest.raises(SystemExit, match="130"):
         main(["compare", str(INSTANCES / "wine.csv"), "--methods", "frequency", "--json"])
     exact, frequency = json.loads(capsys.readouterr().out)
-    assert exact["note"].startswith("best found") and frequency["size"] == 6
+    assert exact["note"].startswith("best found") and frequency["size"] == 4

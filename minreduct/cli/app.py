@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from minreduct.cli.commands import answers, best_few, classes, lists, studies
+from minreduct.cli.commands import answers, best_few, classes, cuts, lists, studies
 from minreduct.cli.help_page import Command
 from minreduct.cli.options.signatures import expanded
 from minreduct.cli.output import note, terminal
@@ -14,6 +14,7 @@ from minreduct.errors import MinreductError
 COMMANDS: list[Callable[..., None]] = [
     answers.solve,
     best_few.frontier,
+    cuts.cuts,
     lists.reducts,
     lists.sets,
     lists.core,

@@ -16,6 +16,7 @@ import typer
 
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
+from minreduct.report.automatic import set_aside
 from minreduct.solvable import Solvable
 from minreduct.support.display import WIDTH, Page, shown
 from minreduct.support.progress import working as working
@@ -60,7 +61,8 @@ def check_outputs(output: Path | None, plot: Path | None, sources: Iterable[Any]
 def introduce(problem: Solvable) -> None:
     """For a command with no report: say how the table was read, and under which model."""
     if isinstance(problem, Problem):
-        for line in (*problem.table.notes, problem.describe()):
+        formulation = problem._formulation
+        for line in (*formulation.posed_table.notes, problem.describe(), *set_aside(formulation)):
             note(line)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from minreduct.errors import MinreductError
+from minreduct.measures.memberships import Memberships
 from minreduct.models import Model
 from minreduct.relations.decisions import Decisions, GeneralizedDecision
 from minreduct.relations.objects import Objects
@@ -95,6 +96,8 @@ class DecisionSystem:
 
     def gamma(self, chosen: Mask) -> float:
         """The share of rows in the positive region."""
+        if self.model.graded:
+            return Memberships(self.relation, self.decisions).value(chosen) / len(self.table)
         return int(self.objects.counts @ self.positive_region(chosen)) / len(self.table)
 
     def _objects_of(self, columns: Sequence[Column]) -> Objects:

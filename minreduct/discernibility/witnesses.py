@@ -35,7 +35,11 @@ class Witnesses:
             part = slice(start, start + 1024)
             for place in np.flatnonzero(self.oracle.discerns(chosen, xs[part], ys[part])):
                 return self.rows_of(xs[start + place], ys[start + place])
-        return None
+        if len(xs) == 0:
+            return None
+        # By degrees, it can be needed though it only widens a pair.
+        place = self.oracle.relation.distances(xs[:1024], ys[:1024])[:, attribute].argmax()
+        return self.rows_of(xs[place], ys[place])
 
     def row_pairs(self, xs: Indices, ys: Indices) -> int:
         """How many required pairs of rows some required pairs of objects stand for."""

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from minreduct.cover.cover import NO_COLLECTION, Cover
 from minreduct.cover.oracle import Oracle
 from minreduct.errors import MinreductError
@@ -90,6 +92,10 @@ class Formulation(ABC):
 
     @abstractmethod
     def quality(self, chosen: Mask) -> float: ...
+
+    @abstractmethod
+    def exceptions(self, chosen: Mask) -> pd.Index:
+        """What a candidate gives up, as the user names it."""
 
     @abstractmethod
     def witness(self, chosen: Mask) -> tuple[Any, ...]:

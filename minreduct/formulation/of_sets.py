@@ -1,5 +1,7 @@
 """A collection of sets, worked out into an oracle."""
 
+import pandas as pd
+
 from minreduct.cover.absorption import absorb
 from minreduct.cover.constraints import unmet
 from minreduct.cover.oracle import Listed
@@ -33,6 +35,10 @@ class SetsFormulation(Formulation):
 
     def quality(self, chosen: Mask) -> float:
         return 1 - len(unmet(self.sets, chosen)) / max(len(self.sets), 1)
+
+    def exceptions(self, chosen: Mask) -> pd.Index:
+        unhit = unpack(unmet(self.sets, chosen), self._width)
+        return pd.Index(list(map(self.terms.named, unhit)), tupleize_cols=False)
 
     def witness(self, chosen: Mask) -> tuple[Name, ...]:
         return self.terms.named(unpack(unmet(self.sets, chosen)[0], self._width))

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from minreduct.auto.choice import Choice, choose
 from minreduct.auto.decision import with_classes
 from minreduct.criteria import AllPairs, Criterion
@@ -19,6 +21,7 @@ from minreduct.errors import MinreductError
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.options import ProblemOptions
 from minreduct.formulation.terms import Names, Terms
+from minreduct.models import Classical, Incomplete
 from minreduct.models.set_valued import set_valued_hint
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import as_tuple, counted
@@ -55,7 +58,13 @@ class TableFormulation(Formulation):
             return Choice(self.table, model)
         terms = self.asked_terms
         groups = [columns for columns in (terms.groups or {}).values() if len(columns) > 1]
-        return choose(self.table, terms.columns(terms.kept), terms.columns(~terms.allowed), groups)
+        choice = choose(
+            self.table, terms.columns(terms.kept), terms.columns(~terms.allowed), groups
+        )
+        if self.asked_criterion.needs_blocks and choice.model == Incomplete():
+            why = f"{choice.why}; the criterion needs blocks, so a missing cell is one more value"
+            return replace(choice, model=Classical(), why=why)
+        return choice
 
     @lazy
     def system(self) -> DecisionSystem:
@@ -117,7 +126,8 @@ class TableFormulation(Formulation):
         """The reasons for what was chosen automatically."""
         reasons = [self.choice.why]
         if self.criterion != self.asked_criterion and self.choice.screened:
-            reasons += ["some rows of different classes then look alike, so all pairs are kept"]
+            alike = "some rows of different classes then look alike, so all pairs are kept"
+            reasons += [alike] if self.system.attributes else []
         elif self.criterion != self.asked_criterion:
             share = f"{int(100 * self.quality(self.system.everything) + 1e-9)}%"
             reasons += [
@@ -167,6 +177,10 @@ class TableFormulation(Formulation):
             return self.system.gamma(chosen)
         settled = self.criterion.measure(self.system, self.pair_oracle.required, chosen)
         return settled / len(self.table)
+
+    def exceptions(self, chosen: Mask) -> pd.Index:
+        rows = self.criterion.exceptions(self.system, self.pair_oracle.required, chosen)
+        return self.table.index[rows]
 
     def witness(self, chosen: Mask) -> tuple[Any, Any]:
         return self.labels(self.witnesses.against(chosen))

@@ -2,6 +2,7 @@
 
 from minreduct.models.classical import Classical
 from minreduct.models.dominance import Dominance
+from minreduct.models.fuzzy import Fuzzy
 from minreduct.models.incomplete import Incomplete
 from minreduct.models.interval import Interval
 from minreduct.models.model import Model
@@ -14,6 +15,7 @@ __all__ = [
     "MODELS",
     "Classical",
     "Dominance",
+    "Fuzzy",
     "Incomplete",
     "Interval",
     "Model",

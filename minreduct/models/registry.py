@@ -9,6 +9,7 @@ from typing import Any
 from minreduct.errors import MinreductError
 from minreduct.models.classical import Classical
 from minreduct.models.dominance import Dominance
+from minreduct.models.fuzzy import Fuzzy
 from minreduct.models.incomplete import Incomplete
 from minreduct.models.interval import Interval
 from minreduct.models.model import Model
@@ -18,7 +19,7 @@ from minreduct.support.names import one_of
 
 MODELS: dict[str, type[Model]] = {
     model().name: model
-    for model in (Classical, Incomplete, Dominance, Interval, Neighborhood, SetValued)
+    for model in (Classical, Incomplete, Dominance, Interval, Neighborhood, SetValued, Fuzzy)
 }
 
 

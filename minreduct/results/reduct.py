@@ -107,7 +107,7 @@ class Interrupted(KeyboardInterrupt):
     Attributes
     ----------
     best : Reduct
-        The best reduct so far.
+        The best reduct so far; from `minimum_cuts`, the best `Cuts`.
 
     Examples
     --------

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.terms import Names
@@ -56,6 +57,8 @@ class Verdict:
         if terms.priced:
             rows.append(("Cost", f"{self._cost:.15g}"))
         rows.append(("Quality", share(self.quality)))
+        if formulation.table is not None and len(self.exceptions):
+            rows.append(("Gives up", counted(len(self.exceptions), "row")))
         if not self.sufficient:
             title = "Not sufficient"
             rows.append(("Why", f"more is needed, since {formulation.obstacle(self._chosen)}"))
@@ -85,6 +88,7 @@ class Verdict:
             "minimal": self.minimal,
             "redundant": list(self.redundant),
             "quality": self.quality,
+            "exceptions": self.exceptions.tolist(),
             "witness": self.witness and list(self.witness),
         }
 
@@ -107,6 +111,11 @@ class Verdict:
     def witness(self) -> tuple[Any, ...] | None:
         """Two rows that they leave together, by index label; for a collection, an unhit set."""
         return None if self.sufficient else self._formulation.witness(self._chosen)
+
+    @lazy
+    def exceptions(self) -> pd.Index:
+        """The labels of the rows that they give up; for a collection, the sets that they miss."""
+        return self._formulation.exceptions(self._chosen)
 
     @lazy
     def minimum(self) -> Reduct:

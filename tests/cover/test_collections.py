@@ -128,8 +128,8 @@ def test_decimal_costs_tie_as_they_are_written():
     ("arguments", "message"),
     [
         ({"sets": [{"a"}, set()]}, "Set 2 is empty"),
-        ({"sets": [{"a"}], "costs": {"a": 0}}, "positive number"),
-        ({"sets": [{"a"}], "costs": {"a": float("nan")}}, "positive number"),
+        ({"sets": [{"a"}], "costs": {"a": -1}}, "from 0 up"),
+        ({"sets": [{"a"}], "costs": {"a": float("nan")}}, "from 0 up"),
         ({"sets": [{"apple"}], "keep": "aple"}, "Did you mean 'apple'"),
         ({"sets": [{"a", "b"}], "keep": "a", "exclude": "a"}, "both kept and excluded"),
         ({"sets": [{"a", "b"}], "exclude": ["a", "b"]}, "nothing else meets the set {a, b}"),

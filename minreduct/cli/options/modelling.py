@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from minreduct.cli.options.values import Texts, assignments, number, panel, split
+from minreduct.criteria import VariablePrecision
+from minreduct.errors import MinreductError
 from minreduct.models import Model, with_settings
 from minreduct.table import Table
 
@@ -55,28 +57,37 @@ class Modelling:
     alike: Annotated[
         str | None, _model("NAME", "Set-valued: sets are alike if they overlap, or if equal.")
     ] = None
+    width: Annotated[
+        float | None, _model("W", "Fuzzy: the distance (1) at which rows are wholly apart.")
+    ] = None
+    tnorm: Annotated[str | None, _model("NAME", "Fuzzy: min or lukasiewicz.")] = None
     preserve: Annotated[
         str | None,
         _criterion(
             "NAME",
             "positive (the rows whose class is certain; the default), generalized (each row's "
-            "possible classes), pairs (every distinction between classes) or granularity "
-            "(every distinction between rows).",
+            "possible classes), pairs (every distinction between classes), granularity (between "
+            "rows), majority or entropy.",
         ),
     ] = None
     classes: Annotated[
         Texts, _criterion("LABELS", "Only these classes' part of the positive region.")
     ] = None
     quality: Annotated[
-        float | None, _criterion("Q", "Only this share of the positive region, such as 0.95.")
+        float | None, _criterion("Q", "Only this share of it, such as 0.95: an approximate reduct.")
+    ] = None
+    beta: Annotated[
+        float | None, _criterion("B", "Instead, the class that holds this share of a row's block.")
     ] = None
 
     def keywords(self, table: Table) -> dict[str, Any]:
         """What `Problem` takes of these options."""
+        if self.beta is not None and self.preserve is not None:
+            raise MinreductError("--beta is a criterion of its own. Leave out --preserve.")
         labels = table.target.levels if table.target else ()
         return {
             "model": self.chosen_model(table),
-            "preserve": self.preserve,
+            "preserve": self.preserve if self.beta is None else VariablePrecision(self.beta),
             "classes": split(self.classes, labels) if self.classes else None,
             "quality": self.quality,
         }
@@ -99,6 +110,8 @@ class Modelling:
             "alpha": self.alpha,
             "separator": self.set_separator,
             "alike": self.alike,
+            "width": self.width,
+            "tnorm": self.tnorm,
             "orders": {column: split([order]) for column, order in orders.items()} or None,
             "decreasing": split(self.decreasing, columns) if self.decreasing else None,
         }
