@@ -8,13 +8,14 @@ import numpy as np
 from minreduct.cover.absorption import check_size
 from minreduct.cover.constraints import NEED, Constraints, weighted_rows
 from minreduct.cover.cover import Cover
-from minreduct.cover.minimal_sets import by_asking
+from minreduct.cover.enumeration.audit import Auditor
+from minreduct.cover.enumeration.on_demand import LISTED_AT_ONCE, by_asking
 from minreduct.cover.oracle import Gain, MonotoneOracle
 from minreduct.discernibility.table_oracle import TableOracle
 from minreduct.relations.relation import Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.pair_sets import all_pair_sets
-from minreduct.support.bits import Array, Indices, Mask, Words, in_order, pack, word_count
+from minreduct.support.bits import Array, Indices, Mask, Words, in_order, no_sets, pack, word_count
 from minreduct.support.runtime import checkpoint
 
 _WORTH_AN_ESTIMATE = 50_000
@@ -41,6 +42,11 @@ class PairOracle(MonotoneOracle, TableOracle):
 
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "sets": None}
+
+    @property
+    def auditor(self) -> Auditor | None:
+        """The relation's auditor judges as this class does, so a subclass does not inherit it."""
+        return self.relation.auditor(self.required) if type(self) is PairOracle else None
 
     def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
         checkpoint()
@@ -70,7 +76,9 @@ class PairOracle(MonotoneOracle, TableOracle):
             return None
         if self.sets is None or most:  # whether `most` is passed must not depend on history
             cover = Cover.plain(self, np.ones(self.width, np.int64))
-            sets, complete = by_asking(cover, self.listing_effort / 2)
+            sets, complete = no_sets(self.width), False
+            if self.listing_effort > LISTED_AT_ONCE:
+                sets, complete = by_asking(cover, self.listing_effort / 2)
             estimate = cache(self._fewest_sets)
 
             def check(count: int) -> None:

@@ -7,8 +7,10 @@ import numpy as np
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import popcount
 from minreduct.cover.constraints import CONSTRAINTS_PER_ANSWER
+from minreduct.cover.enumeration.audit import Auditor
 from minreduct.cover.oracle import Gain
 from minreduct.relations.objects import Objects, first_alike
+from minreduct.relations.partitions.auditor import PartitionAuditor
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Axis, Geometry
@@ -62,6 +64,9 @@ class Indiscernibility(Relation):
             rows *= 8
         xs = xs[np.argsort(differences[:count], kind="stable")[:CONSTRAINTS_PER_ANSWER]]
         return xs, first[xs].astype(np.intp)
+
+    def auditor(self, required: RequiredPairs) -> Auditor:
+        return PartitionAuditor(self.objects, required.labels)
 
     def partners(self, chosen: Mask, required: RequiredPairs) -> Pairs:
         first = self._blocks(chosen)

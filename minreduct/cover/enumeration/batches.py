@@ -1,6 +1,6 @@
 """All reducts, or all cheapest ones, as a stream of batches."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -10,36 +10,66 @@ from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.branch_and_bound.native import explore
 from minreduct.cover.constraints import tidied
 from minreduct.cover.cover import Cover
-from minreduct.cover.enumeration.transversals import transversals
+from minreduct.cover.enumeration.on_demand import LISTED_AT_ONCE, OnDemand
+from minreduct.cover.enumeration.transversals import Batches as Batches
+from minreduct.cover.enumeration.transversals import covers_below, transversals
+from minreduct.cover.enumeration.walk import Walker
 from minreduct.cover.exact import minimise
 from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.support.bits import Words, no_sets, pack, sizes
+from minreduct.support.bits import no_sets, pack, sizes
 from minreduct.support.runtime import spread
 
-Batches = Iterator[tuple[int, Words]]
-"""How many reducts each batch has, and those reducts if they were asked for."""
-
-_QUICK_LISTING = 1_000_000_000
 _FEW_SETS = 100_000
+"""A fifth of the limit: where few reducts are wanted, a larger collection is not worth building."""
+_VERDICTS_TO_START, _VERDICTS_PER_REDUCT = 400, 4
+"""A guess at what the search by size asks of the oracle. It rules out small sizes far sooner."""
 
 
 def all_reducts(cover: Cover, largest: int, few: bool, listed: bool) -> Batches:
-    """The reducts with at most `largest` attributes.
+    """The reducts with at most `largest` attributes, of which only a `few` may be wanted."""
+    kept, most = pack(cover.kept), _FEW_SETS if few else None
+    if (spare := largest - int(cover.kept.sum())) >= 0:
+        for count, covers in _beside_kept(cover, spare, most, listed):
+            yield count, covers | kept
 
-    They come from the collection, unless that cannot be had or only a `few` are wanted and it
-    would be slow to build. Then they come by size, from sets on demand.
+
+def _beside_kept(cover: Cover, largest: int, most: int | None, listed: bool) -> Batches:
+    """Sets come on demand, until that has cost as much as the whole collection would.
+
+    If they grow too many, or a limit on the size makes reducts scarce, the rest come by size.
     """
-    slow = few and cover.source.listing_effort > _QUICK_LISTING
-    sets = None if slow else sets_if_few(cover, _FEW_SETS if few else None)
-    kept = int(cover.kept.sum())
-    if sets is not None:
-        for count, covers in transversals(sets, cover.free, largest - kept, listed):
-            yield count, covers | pack(cover.kept)
-        return
+    patience, found = cover.source.listing_effort, 0
+    if patience < LISTED_AT_ONCE:
+        if (sets := sets_if_few(cover, most)) is not None:
+            yield from transversals(sets, cover.free, largest, listed)
+            return
+        patience = math.inf
+    search = OnDemand(cover, largest)
+    if len(search.sets) == 0:
+        yield from transversals(search.sets, cover.free, largest, listed)
+    while len(search.pending):
+        verdicts = _VERDICTS_TO_START + _VERDICTS_PER_REDUCT * found
+        by_size = verdicts * cover.oracle.effort if largest < cover.free.sum() else math.inf
+        if search.effort > by_size or search.full:
+            for _, reducts in _by_size(cover, largest):
+                reducts = search.still_to_come(reducts & pack(cover.free))
+                yield len(reducts), reducts
+            return
+        if search.effort > patience:
+            if (sets := sets_if_few(cover, most)) is not None:
+                yield from covers_below(search.pending, Walker(sets, cover.width, largest), listed)
+                return
+            patience = math.inf
+        for count, covers in search.advance(listed, min(patience, by_size)):
+            found += count
+            yield count, covers
+
+
+def _by_size(cover: Cover, largest: int) -> Batches:
     bounds = Bounds(replace(cover, costs=np.ones_like(cover.costs)))
-    for size in range(kept, min(largest, int(cover.allowed.sum())) + 1):
-        yield from _costing(bounds, size)
+    for size in range(1, min(largest, int(cover.free.sum())) + 1):
+        yield from _costing(bounds, int(cover.kept.sum()) + size)
 
 
 def cheapest_reducts(cover: Cover, largest: int) -> Batches:

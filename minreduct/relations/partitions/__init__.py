@@ -1,0 +1,1 @@
+"""Judging many candidates on the equivalence relation, by refining stripped partitions."""
