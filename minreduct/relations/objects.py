@@ -6,10 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.compiled.kernels import kernel
-from minreduct.compiled.words import ALL, ZERO, scramble
+from minreduct.compiled.words import ALL, ONE, ZERO, scramble
 from minreduct.support.bits import Array, Indices, Mask, Words
 from minreduct.support.runtime import checkpoint, lazy
 from minreduct.table import Column
+
+_ROWS_AT_ONCE = 256
+"""The cache lines of their slots take 16 KiB, which fits the nearest cache."""
+_CACHED_GROUPS = 1 << 14
+"""Each group uses a cache line of its own, and so many fill a second cache of 1 MiB."""
 
 
 class Objects:
@@ -62,7 +67,8 @@ def first_alike(
     first = np.empty(count, np.int32)
     _first_alike(
         np.ascontiguousarray(words), np.full(len(words), ALL) if fields is None else fields,
-        64 - bits, np.zeros(1 << bits, np.int32), np.empty(count, np.uint64), first,
+        64 - bits, (1 << count.bit_length()) - 1, np.zeros(1 << bits, np.uint32),
+        np.empty(_ROWS_AT_ONCE, np.uint64), first,
     )  # fmt: skip
     return first
 
@@ -89,25 +95,38 @@ def _deposit(codes: Array, shift: np.uint64, words: Array) -> None:
 
 @kernel
 def _first_alike(
-    words: Array, fields: Array, drop: int, slots: Array, keys: Array, first: Array
-) -> None:
-    for row in range(len(keys)):
-        keys[row] = ZERO
-    for word in range(len(words)):
-        cells, field = words[word], fields[word]
-        for row in range(len(keys) if field else 0):
-            keys[row] = scramble(keys[row] ^ (cells[row] & field))
-    for row in range(len(keys)):
-        slot = scramble(keys[row]) >> np.uint64(drop)
-        while slots[slot]:
-            other = np.uint64(slots[slot] - 1)
-            # Scrambling loses nothing, so the keys and all words but the last settle equality.
-            difference = keys[row] ^ keys[other]
-            for word in range(len(words) - 1 if difference == ZERO else 0):
-                difference |= (words[word, row] ^ words[word, other]) & fields[word]
-            if difference == ZERO:
-                break
-            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-        else:
-            slots[slot] = row + 1
-        first[row] = slots[slot] - 1
+    words: Array, fields: Array, drop: int, row_bits: int, slots: Array, scratch: Array,
+    first: Array,
+) -> None:  # fmt: skip
+    """A slot holds a row's number plus one in `row_bits`, and some of its hash in the others."""
+    groups, leading, leading_field = 0, words[0], fields[0]
+    for start in range(0, len(first), _ROWS_AT_ONCE):
+        keys, out = scratch[: len(first) - start], first[start:]
+        for at in range(len(keys)):
+            keys[at] = ZERO
+        for word in range(len(words)):
+            cells, field = words[word, start:], fields[word]
+            for at in range(len(keys) if field else 0):
+                keys[at] = scramble(keys[at] ^ (cells[at] & field))
+        for at in range(len(keys)):
+            keys[at] = scramble(keys[at])
+        # With no branch to wait for, the processor fetches all these slots into its cache at once.
+        for at in range(len(keys) if groups > _CACHED_GROUPS else 0):
+            out[at] = slots[keys[at] >> np.uint64(drop)]
+        for at in range(len(keys)):
+            row, slot = np.uint64(start + at), keys[at] >> np.uint64(drop)
+            tag = np.int64(keys[at] & np.uint64(0xFFFFFFFF)) & ~row_bits
+            while slots[slot]:
+                number = np.int64(slots[slot]) ^ tag
+                if number <= row_bits:
+                    other = np.uint64(number - 1)
+                    difference, word = (leading[row] ^ leading[other]) & leading_field, 1
+                    while word < len(words) and not difference:
+                        difference = (words[word, row] ^ words[word, other]) & fields[word]
+                        word += 1
+                    if not difference:
+                        out[at] = other
+                        break
+                slot = (slot + ONE) & np.uint64(len(slots) - 1)
+            else:
+                slots[slot], out[at], groups = tag | (start + at + 1), row, groups + 1
