@@ -98,9 +98,8 @@ class PairOracle(MonotoneOracle, TableOracle):
 
     def helps(self, chosen: Mask, attribute: int) -> bool:
         relation = self.relation
-        some = relation.distances(
-            *relation.undiscerned_pairs(chosen, self.required, 8)
-        )  # nearly always enough
+        # A few pairs nearly always show it.
+        some = relation.distances(*relation.undiscerned_pairs(chosen, self.required, 8))
         return bool(some[:, attribute].any()) or relation.helps(chosen, self.required, attribute)
 
     def _fewest_sets(self) -> float:

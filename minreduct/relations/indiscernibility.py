@@ -18,16 +18,25 @@ from minreduct.support.bits import Array, Indices, Mask, Words, nonempty
 from minreduct.support.runtime import checkpoint, lazy, spread
 
 _FIRST_LOOK = 1024
+"""Objects. Grouping so many takes about as long as the call from Python."""
 _PAIRS_TO_CHOOSE_FROM = 4096
+"""64 for each that is returned, so that the most alike give small sets."""
 _CELLS_PER_SLICE = 1 << 20
+"""A few milliseconds of work: worth a thread, and short enough for a time limit."""
+_BLOCK, _LABEL, _SEEN, _ALIKE, _UNCOUNTED = range(5)
+"""A value's tally: its last object's block and label, the objects with it in that block, those of
+them with that label, and their weight while they still seem settled."""
 
 
 class Indiscernibility(Relation):
+    """IND(B): two objects stay together when they agree on every attribute of B."""
+
     def __init__(self, objects: Objects) -> None:
         self.objects = objects
         self.effort = 100_000 + 3 * objects.packed.size
         self._top_bits = np.zeros(len(objects.packed), np.uint64)
         np.add.at(self._top_bits, objects.word, objects.field & ~(objects.field >> np.uint64(1)))
+        self._last_blocks: tuple[bytes, Array] = b"", np.empty(0, np.int32)
 
     @lazy
     def geometry(self) -> Geometry:
@@ -48,7 +57,7 @@ class Indiscernibility(Relation):
         return distances
 
     def neighbour_union(self, chosen: Mask, marks: Words) -> Words:
-        return marks if chosen.all() else pooled(marks, self._blocks(chosen))
+        return marks if chosen.all() else pooled(marks, self._blocks(self.objects.fields(chosen)))
 
     def undiscerned_pairs(self, chosen: Mask, required: RequiredPairs, enough: int = 256) -> Pairs:
         packed, fields = self.objects.packed, self.objects.fields(chosen)
@@ -57,7 +66,8 @@ class Indiscernibility(Relation):
         # A poor candidate shows it in the first rows, so look further only when it does not.
         rows = _FIRST_LOOK * (1 if enough < CONSTRAINTS_PER_ANSWER else 8)
         while True:
-            first = first_alike(packed, fields, rows if 4 * rows < len(self.objects) else None)
+            whole = 4 * rows >= len(self.objects)
+            first = self._blocks(fields) if whole else first_alike(packed, fields, rows)
             count = _undiscerned(packed, self._top_bits, first, required.labels, xs, differences)
             if count >= enough or len(first) == len(self.objects):
                 break
@@ -69,7 +79,7 @@ class Indiscernibility(Relation):
         return PartitionAuditor(self.objects, required.labels)
 
     def partners(self, chosen: Mask, required: RequiredPairs) -> Pairs:
-        first = self._blocks(chosen)
+        first = self._blocks(self.objects.fields(chosen))
         odd = required.labels != required.labels[first]
         an_odd_one = np.full(len(first), NOBODY)
         an_odd_one[first[odd]] = np.flatnonzero(odd)
@@ -117,13 +127,20 @@ class Indiscernibility(Relation):
         everyone = np.arange(len(self.objects))
         return self.objects.counts * required.binds(everyone, everyone)
 
-    def _blocks(self, chosen: Mask) -> Array:
-        """Each object's block, named by its first object."""
-        return first_alike(self.objects.packed, self.objects.fields(chosen))
+    def _blocks(self, fields: Words) -> Array:
+        """Each object's block, named by its first object.
+
+        Heuristics ask several things of one candidate in a row, so the last answer is kept.
+        """
+        key, first = self._last_blocks
+        if key != fields.tobytes():
+            first = first_alike(self.objects.packed, fields)
+            self._last_blocks = fields.tobytes(), first
+        return first
 
     def _unsettled(self, chosen: Mask, required: RequiredPairs) -> tuple[Indices, Array]:
         """The objects in blocks with more than one label, and those blocks."""
-        first = self._blocks(chosen)
+        first = self._blocks(self.objects.fields(chosen))
         mixed = np.zeros(len(first), np.bool_)
         mixed[first[required.labels != required.labels.take(first)]] = True
         live = np.flatnonzero(mixed.take(first))
@@ -184,15 +201,16 @@ def _left_after(
     for place in range(len(word)):
         words, unsettled, pairs = packed[word[place]], 0, 0
         for value in range(np.int64(field[place] >> shift[place]) + 1):
-            tallies[value, 0] = -1
+            tallies[value, _BLOCK] = -1
         for row in range(len(blocks)):
             tally = tallies[(words[row] & field[place]) >> shift[place]]
-            same_block = tally[0] == blocks[row]
-            seen = tally[2] * same_block
-            alike = tally[3] * (same_block & (tally[1] == labels[row]))
-            uncounted = tally[4] * same_block + weights[row]
+            same_block = tally[_BLOCK] == blocks[row]
+            seen = tally[_SEEN] * same_block
+            alike = tally[_ALIKE] * (same_block & (tally[_LABEL] == labels[row]))
+            uncounted = tally[_UNCOUNTED] * same_block + weights[row]
             pairs += seen - alike
             unsettled += uncounted * (seen > alike)
-            tally[0], tally[1] = blocks[row], labels[row]
-            tally[2], tally[3], tally[4] = seen + 1, alike + 1, uncounted * (seen == alike)
+            tally[_BLOCK], tally[_LABEL] = blocks[row], labels[row]
+            tally[_SEEN], tally[_ALIKE] = seen + 1, alike + 1
+            tally[_UNCOUNTED] = uncounted * (seen == alike)
         left[place, 0], left[place, 1] = unsettled, pairs
