@@ -51,19 +51,21 @@ def _beside_kept(cover: Cover, largest: int, most: int | None, listed: bool) -> 
     while len(search.pending):
         verdicts = _VERDICTS_TO_START + _VERDICTS_PER_REDUCT * found
         by_size = verdicts * cover.oracle.effort if largest < cover.free.sum() else math.inf
-        if search.effort > by_size or search.full:
+        stretch = None if search.full else search.advance(listed, min(patience, by_size))
+        if stretch is not None:
+            for count, covers in stretch:
+                found += count
+                yield count, covers
+        elif search.full or by_size < patience:
             for _, reducts in _by_size(cover, largest):
                 reducts = search.still_to_come(reducts & pack(cover.free))
                 yield len(reducts), reducts
             return
-        if search.effort > patience:
-            if (sets := sets_if_few(cover, most)) is not None:
-                yield from covers_below(search.pending, Walker(sets, cover.width, largest), listed)
-                return
+        elif (sets := sets_if_few(cover, most)) is not None:
+            yield from covers_below(search.pending, Walker(sets, cover.width, largest), listed)
+            return
+        else:
             patience = math.inf
-        for count, covers in search.advance(listed, min(patience, by_size)):
-            found += count
-            yield count, covers
 
 
 def _by_size(cover: Cover, largest: int) -> Batches:

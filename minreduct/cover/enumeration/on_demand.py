@@ -25,10 +25,13 @@ LISTED_AT_ONCE = 2_000_000
 """Nanoseconds. A collection that takes less is built outright: a few audits would take as long."""
 _FIRST_STRETCH = 1024
 """Covers. With eight times as many, the joined flights table took up to three times the work."""
-_STRETCH_EFFORT = 500_000_000
+_GROWTH, _STRETCH_EFFORT = 8, 500_000_000
 """Longer stretches share more work, but nothing comes out until one is settled."""
 _MOST_WORDS = 1 << 17
 """A stretch's covers take 1 MiB at most."""
+_LAST_LEEWAY = 4
+"""With the end in sight, a limit is stretched: where sets are many, comparing all pairs took three
+to four times its estimate."""
 _FRESH_STARTS = 3
 """The first sets are large, and would be poor ones to branch on for the rest of the search."""
 _EFFORT_PER_QUESTION = 15_000
@@ -47,7 +50,8 @@ class OnDemand:
         """Those known so far. None of them holds a kept attribute."""
         self.pending = first_node(cover.free)[: int(len(self.sets) > 0 and largest > 0)]
         self.effort = first.effort
-        self._room = _FIRST_STRETCH if auditor else 1
+        self._room, self._last_leeway = (_FIRST_STRETCH, _LAST_LEEWAY) if auditor else (1, 1)
+        self._effort_each = 0
         self._accepted = no_sets(cover.width)
         self._fresh_starts = _FRESH_STARTS
 
@@ -67,19 +71,21 @@ class OnDemand:
             ahead |= ~nonempty(candidates & ~allowed ^ chosen) & nonempty(candidates & needed)
         return candidates[ahead]
 
-    def advance(self, listed: bool, most_effort: float) -> Batches:
-        """Settle the next stretch, unless the effort so far passes a limit first.
+    def advance(self, listed: bool, most_effort: float) -> Batches | None:
+        """Settle the next stretch; or return None, if that would pass a limit on the total effort.
 
         Its reducts come without the kept attributes, and may be left unread.
         """
         nodes, later, start = self.pending, self.pending[:0], self.effort
         while True:
-            if self.effort > most_effort:
-                return iter(())
             checkpoint()
             walked = self._walker().walk(LONGEST_SLICE, self._room, nodes)
+            covers = walked.covers[~_among(walked.covers, self._accepted)]
             self.effort += walked.steps
-            audit = self._audit(walked.covers)
+            leeway = 1 if len(later) or len(walked.open) else self._last_leeway
+            if self.effort + len(covers) * self._effort_each > leeway * most_effort:
+                return None
+            audit = self._audit(covers)
             self._learn(audit.sets)
             if not audit.whole and self._fresh_starts:
                 self._fresh_starts -= 1
@@ -87,10 +93,12 @@ class OnDemand:
             nodes, later = walked.closed, np.concatenate([later, walked.open])
             if audit.whole:
                 break
-        self.pending, self._fresh_starts = later, 0
-        self._accepted = self._accepted[:0]
-        growth = min(4, _STRETCH_EFFORT / (self.effort - start)) if walked.found else 1
-        self._room = min(int(growth * self._room), _MOST_WORDS // nodes.shape[2]) or 1
+        self.pending, self._accepted, self._fresh_starts = later, self._accepted[:0], 0
+        if len(covers) > self._room // 2:
+            self._effort_each = audit.effort // len(covers)
+        if walked.found:
+            growth = min(_GROWTH, _STRETCH_EFFORT / (self.effort - start))
+            self._room = min(int(growth * self._room), _MOST_WORDS // nodes.shape[2]) or 1
         if len(audit.sets):
             return covers_below(nodes, self._walker(), listed)
         return iter([(walked.found, walked.covers)])
@@ -99,7 +107,6 @@ class OnDemand:
         return Walker(self.sets, self.cover.width, self.largest)
 
     def _audit(self, covers: Words) -> Audit:
-        covers = covers[~_among(covers, self._accepted)]
         if len(covers) == 0:
             return Audit(np.empty(0, np.bool_), covers, True, 0)
         audit = self.auditor(covers | pack(self.cover.kept))
@@ -122,9 +129,10 @@ def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
     They are once all their minimal covers are sufficient, which is quick where reducts are few.
     """
     search = OnDemand(replace(cover, kept=np.zeros_like(cover.kept)), cover.width)
-    while len(search.pending) and search.effort <= effort:
-        search.advance(False, effort)
-    return search.sets, len(search.pending) == 0
+    while len(search.pending):
+        if search.advance(False, effort) is None:
+            return search.sets, False
+    return search.sets, True
 
 
 def one_by_one(cover: Cover, candidates: Words) -> Audit:

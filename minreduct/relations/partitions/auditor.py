@@ -169,7 +169,7 @@ def _follow(
                 old = partitions[level, : lengths[level]]
                 end = _stride(cells.radix, route, routes.forks[at], level)
                 lengths[end] = refine(cells, route[level:end], old, partitions[end], work)
-                level, steps = end, steps + (3 + end - level) * len(old)
+                level, steps = end, steps + (2 + end - level) * len(old)
             left = partitions[level, : lengths[level]]
             findings.sufficient[at] = len(left) == 0
             every = few_pairs(left, SAMPLED_PAIRS + lengths[0] // _OBJECTS_PER_PAIR)

@@ -59,18 +59,18 @@ def test_handing_over_midway_loses_and_repeats_nothing(monkeypatch, then, seed):
     advance = on_demand.OnDemand.advance
 
     def hands_over_after_three(search, listed, most_effort):
-        settled.append(batch := list(advance(search, listed, np.inf)))
-        if len(settled) == 3:
-            search.effort += 10**15
-            if then == "too many sets":
+        if len(settled) < 3:
+            settled.append(list(advance(search, listed, np.inf)))
+            if len(settled) == 3 and then == "too many sets":
                 monkeypatch.setattr(absorption, "MOST_SETS", 1)
-        return batch
+            return settled[-1]
+        assert then != "too many sets"
+        return None
 
     monkeypatch.setattr(on_demand.OnDemand, "advance", hands_over_after_three)
     monkeypatch.setattr(batches, "sets_if_few", lambda cover, _: minimal_beside_kept(sets, cover))
-    stream = asking(problem(), 10**14 if then == "the collection" else np.inf)
+    stream = asking(problem(), 1 if then == "the collection" else np.inf)
     assert sorted(stream.reducts(max_size=largest)) == sorted(expected)
-    assert len(settled) == 3
     assert 0 < sum(count for batch in settled for count, _ in batch) < len(expected)
 
 
