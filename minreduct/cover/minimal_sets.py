@@ -1,17 +1,14 @@
 """The whole minimal collection of a covering problem."""
 
-import numpy as np
-
 from minreduct.cover.absorption import absorb
 from minreduct.cover.constraints import unmet
 from minreduct.cover.cover import Cover
-from minreduct.cover.enumeration.transversals import transversals
+from minreduct.cover.enumeration.on_demand import by_asking
 from minreduct.errors import LimitError
-from minreduct.support.bits import Words, no_sets, pack, unpack
-from minreduct.support.runtime import OutOfTime, checkpoint
+from minreduct.support.bits import Words, pack
+from minreduct.support.runtime import OutOfTime
 
 _MOST_EFFORT = 5_000_000_000
-_EFFORT_PER_COVER = 15_000
 
 
 def minimal_sets(cover: Cover, most: int | None = None) -> Words:
@@ -37,32 +34,3 @@ def sets_if_few(cover: Cover, most: int | None = None) -> Words | None:
         raise
     except LimitError:
         return None
-
-
-def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
-    """Sets are complete once all their minimal covers are sufficient; any other adds a set.
-
-    That is quick where reducts are few. Returns the sets found for about `effort` nanoseconds,
-    and whether they are all.
-    """
-    sets, accepted = no_sets(cover.width), set()
-    while True:
-        known = len(sets)
-        batches = transversals(sets, cover.allowed, cover.width)
-        for candidate in (one for _, covers in batches for one in unpack(covers, cover.width)):
-            checkpoint()
-            effort -= _EFFORT_PER_COVER
-            if effort < 0:
-                return absorb(sets), False
-            if candidate.tobytes() in accepted or len(unmet(sets[known:], candidate, 1)):
-                continue
-            effort -= cover.oracle.effort
-            if len(missed := cover.source.missed_sets(candidate)):
-                sets = np.concatenate([sets, missed & pack(cover.allowed)])
-            else:
-                accepted.add(candidate.tobytes())
-            if len(sets) > 2 * known:
-                break
-        if len(sets) == known:
-            return sets, True
-        sets = absorb(sets)

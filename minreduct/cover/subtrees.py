@@ -12,8 +12,11 @@ import numpy as np
 from minreduct.support.bits import Mask, Words, pack, sizes
 
 _FIRST_ROUND = 1_000_000
+"""Steps, of about a nanosecond each: with fewer, handing out the work would outweigh it."""
 _LONGEST_ROUND = 2_000_000_000
+"""Shared among all stacks, this leaves each some 30 ms."""
 _MOST_STACKS = 64
+"""Also the most threads or machines that one search can keep busy."""
 
 
 class Rounds:

@@ -1,13 +1,14 @@
 """All reducts, or all cheapest ones, as a stream of batches."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from minreduct.cover.bounds import Bounds, reduct_within
-from minreduct.cover.branch_and_bound.native import explore
+from minreduct.cover.branch_and_bound.exploration import explore
 from minreduct.cover.constraints import tidied
 from minreduct.cover.cover import Cover
 from minreduct.cover.enumeration.on_demand import LISTED_AT_ONCE, OnDemand
@@ -16,8 +17,9 @@ from minreduct.cover.enumeration.transversals import covers_below, transversals
 from minreduct.cover.enumeration.walk import Walker
 from minreduct.cover.exact import minimise
 from minreduct.cover.minimal_sets import sets_if_few
+from minreduct.cover.partial.minimum import subsets_within
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.support.bits import no_sets, pack, sizes
+from minreduct.support.bits import Mask, no_sets, pack, sizes
 from minreduct.support.runtime import spread
 
 _FEW_SETS = 100_000
@@ -85,6 +87,22 @@ def cheapest_reducts(cover: Cover, largest: int) -> Batches:
 
 def _costing(bounds: Bounds, cost: int) -> Batches:
     """The reducts of exactly one cost."""
+    cover = bounds.cover
+    for found in subsets_within(cover, cost) if cover.oracle.allowance else _within(bounds, cost):
+        reducts = [
+            candidate
+            for candidate in found
+            if cover.cost(candidate) == cost
+            and (
+                cost == bounds.lower
+                or np.array_equal(reduct_within(cover, candidate, bounds.constraints), candidate)
+            )
+        ]
+        yield len(reducts), pack(np.array(reducts)) if reducts else no_sets(cover.width)
+
+
+def _within(bounds: Bounds, cost: int) -> Iterator[list[Mask]]:
+    """Sufficient candidates within a cost, among them each reduct of exactly that cost."""
     cover, rounds = bounds.cover, Rounds()
     bounds.constraints = tidied(bounds.constraints)
     nodes = root(bounds.forced(), cover.allowed)
@@ -94,14 +112,4 @@ def _costing(bounds: Bounds, cost: int) -> Batches:
         findings = spread(search, stacks)
         bounds.learn(*(found.constraints for found in findings))
         nodes = rounds.collect([found.nodes for found in findings])
-        reducts = [
-            candidate
-            for found in findings
-            for candidate in found.sufficient
-            if cover.cost(candidate) == cost
-            and (
-                cost == bounds.lower
-                or np.array_equal(reduct_within(cover, candidate, bounds.constraints), candidate)
-            )
-        ]
-        yield len(reducts), pack(np.array(reducts)) if reducts else no_sets(cover.width)
+        yield [candidate for found in findings for candidate in found.sufficient]

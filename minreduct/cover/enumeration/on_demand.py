@@ -130,7 +130,7 @@ def by_asking(cover: Cover, effort: float) -> tuple[Words, bool]:
     """
     search = OnDemand(replace(cover, kept=np.zeros_like(cover.kept)), cover.width)
     while len(search.pending):
-        if search.advance(False, effort) is None:
+        if search.full or search.advance(False, effort) is None:
             return search.sets, False
     return search.sets, True
 

@@ -29,7 +29,10 @@ class Routes(NamedTuple):
         starts = range(1 + step // 2, len(self.places) - step // 2, step)[: count - 1]
         ends = [start + int(self.shared[start : start + step].argmin()) for start in starts]
         parts = map(slice, [0, *ends], [*ends, None])
-        return [self._make(field[part] for field in self) for part in parts]
+        return [
+            Routes(self.places[part], self.attributes[part], self.shared[part], self.forks[part])
+            for part in parts
+        ]
 
 
 def plan(candidates: Words, strength: Array) -> Routes:
