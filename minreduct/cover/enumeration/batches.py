@@ -11,10 +11,10 @@ from minreduct.cover.bounds import Bounds, reduct_within
 from minreduct.cover.branch_and_bound.exploration import explore
 from minreduct.cover.constraints import tidied
 from minreduct.cover.cover import Cover
+from minreduct.cover.enumeration.mmcs import Walker
 from minreduct.cover.enumeration.on_demand import LISTED_AT_ONCE, OnDemand
 from minreduct.cover.enumeration.transversals import Batches as Batches
 from minreduct.cover.enumeration.transversals import covers_below, transversals
-from minreduct.cover.enumeration.walk import Walker
 from minreduct.cover.exact import minimise
 from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.partial.minimum import subsets_within

@@ -15,8 +15,8 @@ from minreduct.cover.absorption import Antichain, absorb, check_size
 from minreduct.cover.constraints import merged, unmet
 from minreduct.cover.cover import Cover
 from minreduct.cover.enumeration.audit import Audit
+from minreduct.cover.enumeration.mmcs import LONGEST_SLICE, Walker, first_node
 from minreduct.cover.enumeration.transversals import Batches, covers_below
-from minreduct.cover.enumeration.walk import LONGEST_SLICE, Walker, first_node
 from minreduct.errors import LimitError
 from minreduct.support.bits import Mask, Words, no_sets, nonempty, pack, unpack
 from minreduct.support.runtime import checkpoint

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from minreduct.cover.enumeration.walk import LONGEST_SLICE, Walker, first_node
+from minreduct.cover.enumeration.mmcs import LONGEST_SLICE, Walker, first_node
 from minreduct.cover.subtrees import Rounds
 from minreduct.support.bits import Mask, Words, pack
 from minreduct.support.runtime import spread

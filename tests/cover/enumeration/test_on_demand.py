@@ -8,7 +8,7 @@ from hypothesis import given
 import minreduct as mr
 from minreduct.cover import absorption
 from minreduct.cover.enumeration import batches, on_demand
-from minreduct.cover.enumeration.walk import Walker, first_node
+from minreduct.cover.enumeration.mmcs import Walker, first_node
 from minreduct.discernibility import pair_oracle
 from minreduct.support.bits import pack
 from tests.cases import CRITERIA, problem_of, seeds
