@@ -27,11 +27,11 @@ from minreduct.rules.drafts import (
     as_array,
 )
 from minreduct.rules.row_index import LEAF, STEPS, RowIndex, agreeing, matching, within
-from minreduct.rules.shortening import put, shorten
+from minreduct.rules.shortening import Scratch, put, shorten
 from minreduct.support.bits import Array, Indices, Words
 from minreduct.support.runtime import checkpoint
 
-_SAMPLE_BUDGET, _LEAST_SAMPLE = 1 << 20, 16
+_SAMPLE_BUDGET, _LEAST_SAMPLE = 1 << 18, 16
 """The r-th rule's conditions are picked on a sample of budget / r rows. So a short list is picked
 on all rows, and picking a long one takes about as long for each rule, whatever the table's size."""
 _BATCH = 1024
@@ -52,6 +52,7 @@ class _Workspace(NamedTuple):
     bounds: Array
     made: Array
     """A `_MADE` for each rule of the batch. Its bounds end at `end`."""
+    scratch: Scratch
 
 
 def certain_rules(examples: Examples, index: RowIndex) -> Iterator[Draft]:
@@ -66,6 +67,7 @@ def certain_rules(examples: Examples, index: RowIndex) -> Iterator[Draft]:
         np.empty((room, 3), np.int32),
         np.empty((room + 16 * _BATCH, 3), np.int32),
         np.empty(_BATCH, _MADE),
+        Scratch(np.empty(len(index.rows), np.intp), np.empty((2, room), np.int32)),
     )
     total = 0
     while len(starts):
@@ -113,7 +115,7 @@ def _induce(index: RowIndex, starts: Array, total: int, work: _Workspace) -> tup
             continue
         sample = max(_SAMPLE_BUDGET // (total + count + 1), _LEAST_SAMPLE)
         bounds = work.bounds[used:]
-        bounds = bounds[: shorten(index, whole, conclusion, sample, bounds)]
+        bounds = bounds[: shorten(index, whole, conclusion, sample, bounds, work.scratch)]
         leaves, matches = matching(index, bounds)
         support = agreeing(index, leaves, conclusion)
         _mark(index, leaves, index.places[-1, position], work.at_all[turned])

@@ -27,6 +27,12 @@ _CURVE_BITS = 62
 class RowIndex(NamedTuple):
     places: Array
     """Indexed by scale, then by position. The last scale is the decision's."""
+    by_row: Array
+    """The same, by position and then by scale, for reading scattered rows."""
+    coarse: Array
+    shifts: Indices
+    """The leading byte of each place, and for each scale the bits that this leaves out. A leaf's
+    bytes are one cache line, and most leaves that a box lets through fail on them."""
     lows: Array
     highs: Array
     """The boxes, by scale and then by leaf."""
@@ -55,8 +61,12 @@ class RowIndex(NamedTuple):
         highs[lows == UNKNOWN], lows[lows == UNKNOWN] = HIGHEST, ABSENT
         levels = np.cumsum([0, *(len(rows) // LEAF for rows in padded)])
         lows, highs = np.pad([lows, highs], ((0, 0), (0, 0), (0, LEAF)))  # room for whole vectors
+        shifts = np.array([max(int(top).bit_length() - 8, 0) for top in cells.max(axis=1)], np.intp)
         return cls(
             cells,
+            np.ascontiguousarray(cells.T),
+            (cells >> shifts[:, None].astype(np.int32)).astype(np.uint8),
+            shifts,
             lows,
             highs,
             pack(np.concatenate(present).reshape(-1, LEAF)).ravel(),
@@ -100,6 +110,18 @@ def meeting(index: RowIndex, leaf: int, bounds: Array, one: int, also: int) -> n
 
 
 @inline
+def _maybe_meeting(index: RowIndex, leaf: int, bounds: Array, one: int, also: int) -> np.uint64:
+    """As `meeting`, by the leading bytes: exact for a scale with no shift, else with a few more."""
+    scale = bounds[one, SCALE]
+    cells, shift = (
+        load(index.coarse, scale * index.coarse.shape[1] + leaf * LEAF, LEAF),
+        index.shifts[scale],
+    )
+    low, high = bounds[one, LOW] >> shift, min(bounds[one, HIGH] >> shift, 255)
+    return (cells >= low) & (cells <= high) | (cells == also if also == UNKNOWN else ZERO)
+
+
+@inline
 def matching(index: RowIndex, bounds: Array) -> tuple[int, int]:
     """Select the rows that meet all bounds. Returns how many leaves and rows that is."""
     return select(index, np.int64(0), bounds, np.int64(HIGHEST), bounds[:0], len(index.rows))
@@ -138,7 +160,12 @@ def select(
             near &= near - ONE
             mask = index.present[leaf]
             for one in range(len(bounds)):
-                mask &= meeting(index, leaf, bounds, one, also)
+                mask &= _maybe_meeting(index, leaf, bounds, one, also)
+            if mask == ZERO:
+                continue
+            for one in range(len(bounds)):
+                if index.shifts[bounds[one, SCALE]]:
+                    mask &= meeting(index, leaf, bounds, one, also)
             for one in range(len(spared)):
                 mask &= ~meeting(index, leaf, spared, one, also)
             index.leaves[leaves], index.masks[leaves] = leaf, mask

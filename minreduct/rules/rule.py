@@ -38,6 +38,9 @@ class Condition:
     def subject(self) -> str:
         return f"{self.end} end of {self.attribute}" if self.end else str(self.attribute)
 
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "words"}
+
     def __str__(self) -> str:
         return self.words or f"{self.subject} {self.operator} {self.text}"
 
@@ -75,6 +78,15 @@ class Rule:
             else:
                 parts.append(f"{first.text} {first.operator.replace('>', '<')} {more[0]}")
         return " and ".join(parts) or "anything"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "conditions": [condition.to_dict() for condition in self.conditions],
+            "conclusion": self.conclusion.to_dict(),
+            "support": self.support,
+            "confidence": self.confidence,
+            "text": str(self),
+        }
 
     def __str__(self) -> str:
         return shown(f"if {self.premise} then {self.conclusion}")

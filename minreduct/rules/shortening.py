@@ -6,14 +6,22 @@ region has none.
 """
 
 from math import inf, log
+from typing import NamedTuple
 
 import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
-from minreduct.compiled.words import ONE, lowest, popcount
+from minreduct.compiled.words import ONE, lowest
 from minreduct.rules.drafts import HIGH, HIGHEST, LOW, LOWEST, SCALE, UNKNOWN
-from minreduct.rules.row_index import LEAF, RowIndex, agreeing, meeting, select
+from minreduct.rules.row_index import LEAF, RowIndex, meeting, select
 from minreduct.support.bits import Array
+
+
+class Scratch(NamedTuple):
+    positions: Array
+    """Room for every row."""
+    counts: Array
+    """For the rows that disagree and those that agree, how many each bound admits."""
 
 
 @inline
@@ -24,13 +32,15 @@ def put(bounds: Array, count: int, scale: int, low: int, high: int) -> int:
 
 
 @kernel
-def shorten(index: RowIndex, whole: Array, conclusion: Array, sample: int, bounds: Array) -> int:
+def shorten(
+    index: RowIndex, whole: Array, conclusion: Array, sample: int, bounds: Array, scratch: Scratch
+) -> int:
     """Write bounds with the opponents of `whole`, of which none can be dropped or eased.
 
     Returns how many. They are picked by what they do to at least `sample` rows, or to all.
     """
     _, unavoidable = _opponents(index, whole, conclusion, len(index.rows))
-    count = _pick(index, whole, conclusion, sample, bounds)
+    count = _pick(index, whole, conclusion, sample, bounds, scratch)
     for _ in range(count):
         _rotate(bounds[:count])
         count -= _opponents(index, bounds[: count - 1], conclusion, unavoidable)[1] <= unavoidable
@@ -46,40 +56,62 @@ def _opponents(index: RowIndex, bounds: Array, conclusion: Array, most: int) -> 
 
 
 @inline
-def _pick(index: RowIndex, whole: Array, conclusion: Array, sample: int, bounds: Array) -> int:
+def _pick(
+    index: RowIndex, whole: Array, conclusion: Array, sample: int, bounds: Array, scratch: Scratch
+) -> int:
     """Add the best bound until none shuts out an opponent, going down to level 0 on the way."""
-    count, level = 0, len(index.levels) - 2
-    while level >= 0:
-        leaves, rows = select(
-            index, level, bounds[:count], np.int64(UNKNOWN), bounds[:0], len(index.rows)
-        )
-        best = _best(index, leaves, rows, whole, conclusion) if rows >= sample or not level else -1
-        if best < 0:
-            level -= 1
-        else:
-            count = put(bounds, count, whole[best, SCALE], whole[best, LOW], whole[best, HIGH])
+    count = 0
+    for level in range(len(index.levels) - 2, -1, -1):
+        if level and (index.levels[level + 1] - index.levels[level]) * LEAF < sample:
+            continue
+        gaps, rows = np.int64(UNKNOWN), 0
+        leaves, _ = select(index, level, bounds[:count], gaps, bounds[:0], len(index.rows))
+        for one in range(leaves):
+            mask = index.masks[one]
+            while mask:
+                scratch.positions[rows] = index.leaves[one] * LEAF + lowest(mask)
+                rows, mask = rows + 1, mask & (mask - ONE)
+        while rows >= sample or level == 0:
+            positions = scratch.positions[:rows]
+            best = _best(index.by_row, positions, whole, conclusion, scratch.counts)
+            if best < 0:
+                break
+            count, rows = (
+                put(bounds, count, whole[best, SCALE], whole[best, LOW], whole[best, HIGH]),
+                0,
+            )
+            for position in positions:
+                scratch.positions[rows] = position
+                rows += _admits(whole, best, index.by_row, position)
     return count
 
 
 @inline
-def _best(index: RowIndex, leaves: int, rows: int, whole: Array, conclusion: Array) -> int:
-    """The bound with the best gain (that of Quinlan's FOIL) on the selected rows, or -1."""
-    good = agreeing(index, leaves, conclusion)
-    best, best_gain, bad = -1, -inf, rows - good
-    if bad == 0:
-        return best
+def _admits(bounds: Array, one: int, by_row: Array, position: int) -> bool:
+    place = by_row[np.uint64(position), np.uint64(bounds[one, SCALE])]
+    return (place >= bounds[one, LOW]) & (place <= bounds[one, HIGH]) | (place == UNKNOWN)
+
+
+@inline
+def _best(by_row: Array, positions: Array, whole: Array, conclusion: Array, counts: Array) -> int:
+    """The bound with the best gain (that of Quinlan's FOIL) on some rows, or -1."""
+    good = 0
+    for bound in range(len(whole)):
+        counts[0, bound] = counts[1, bound] = 0
+    for position in positions:
+        agrees = _admits(conclusion, 0, by_row, position)
+        good += agrees
+        admitted = counts[int(agrees)]
+        for bound in range(len(whole)):
+            admitted[bound] += _admits(whole, bound, by_row, position)
+    best, best_gain, bad = -1, -inf, len(positions) - good
     purity = log(max(good, 1) / (max(good, 1) + bad))  # a sample may lack even the row itself
     for bound in range(len(whole)):
-        left = bad_left = 0
-        for one in range(leaves):
-            leaf = index.leaves[one]
-            mask = index.masks[one] & meeting(index, leaf, whole, bound, UNKNOWN)
-            left += popcount(mask)
-            bad_left += popcount(mask & ~meeting(index, leaf, conclusion, 0, UNKNOWN))
-        good_left = max(left - bad_left, 1)
-        gain = good_left * (log(good_left / (good_left + bad_left)) - purity)
-        if bad_left < bad and gain > best_gain:
-            best, best_gain = bound, gain
+        bad_left, good_left = counts[0, bound], max(counts[1, bound], 1)
+        if bad_left < bad:
+            gain = good_left * (log(good_left / (good_left + bad_left)) - purity)
+            if gain > best_gain:
+                best, best_gain = bound, gain
     return best
 
 

@@ -2,55 +2,109 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Annotated, Any
 
 import pandas as pd
 
 from minreduct.cli.commands.answers import searched
 from minreduct.cli.options.shared import Attributes, File, Options
+from minreduct.cli.options.validating import Validating
 from minreduct.cli.options.values import option, split
-from minreduct.cli.output import introduce, note, show, show_json, working
+from minreduct.cli.output import introduce, note, show, show_json
 from minreduct.errors import MinreductError
 from minreduct.io.files import read_table
-from minreduct.rules import Rules
+from minreduct.problem import Problem
+from minreduct.results.reduct import Interrupted
+from minreduct.rules import Demands, Rules, RulesInterrupted
 from minreduct.support.display import Grid, Headline, Page, joined, share
 from minreduct.support.names import Name, counted, listing
+from minreduct.support.progress import working
 from minreduct.support.runtime import Run, seconds_left
 from minreduct.table import Kind, Table
+
+_AFTER_CTRL_C = 0.3
+"""Seconds for making rules once the user has stopped the search for a reduct."""
+_MOST_AFTER_CTRL_C = 2000
+"""Rules that are then printed, which takes about as long again."""
 
 
 def rules(
     file: File,
     options: Options,
+    validating: Validating,
     attributes: Attributes = None,
+    min_confidence: Annotated[
+        float | None,
+        option("SHARE", "Allow exceptions, down to this confidence. 1: certain rules only."),
+    ] = None,
+    min_support: Annotated[int, option("ROWS", "Leave out rules that fewer rows bear out.")] = 1,
     predict: Annotated[
         str | None, option("FILE", "Classify this file's rows by the rules.")
     ] = None,
 ) -> None:
     """Make if-then rules from a minimum reduct, or from the attributes that you name."""
+    demands = asdict(Demands(min_confidence, min_support))
+    if predict is not None and validating.validate:
+        raise MinreductError("Give --predict or --validate, not both.")
     with options.running():
-        problem = options.table_problem(file)
-        if problem.table.target is None:
-            raise MinreductError("Rules need a decision. Leave out --no-decision.")
-        names: Sequence[Name] = split(attributes, problem.attributes)
-        if not attributes:
-            with Run.start(max(seconds_left() / 2, 1e-9)).active():  # the rest is for the rules
+        with validating.answering(options):
+            table = options.read(file)
+            problem = options.posed(table)
+            if table.target is None:
+                raise MinreductError("Rules need a decision. Leave out --no-decision.")
+            named = split(attributes, (*table.attributes, *problem.attributes))
+            names, found, interrupted = _made(problem, named if attributes else None, demands)
+        if predict is not None and not interrupted:
+            _show_predictions(predict, table, found, options)
+            return
+        most = _MOST_AFTER_CTRL_C if interrupted else None
+        findings: dict[str, Any] = {"attributes": names, "complete": found.complete}
+        if options.json:
+            findings["rules"] = [rule.to_dict() for rule in islice(found, most)]
+            findings["complete"] &= len(findings["rules"]) == len(found)
+        else:
+            show(found.page(most))
+        what = {"of": "rules", "attributes": named if attributes else None, **demands}
+        validating.finish(options, None if interrupted else table, findings, **what)
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _made(
+    problem: Problem, names: Sequence[Name] | None, demands: dict[str, Any]
+) -> tuple[Sequence[Name], Rules, bool]:
+    """The attributes, the rules over them, and whether Ctrl-C was pressed.
+
+    Each step takes at most half of the time that is left, since a long list is slow to print.
+    """
+    interrupted = False
+    if names is None:
+        try:
+            with Run.start(max(seconds_left() / 2, 1e-9)).active():
                 names = searched(problem).attributes
-        introduce(problem)
-        note(f"Rules over: {listing(names, 20) or 'no attributes'}.")
+        except Interrupted as interruption:
+            names, interrupted = interruption.best.attributes, True
+            note("Interrupted. The rules are over the best attributes so far.")
+    introduce(problem)
+    note(f"Rules over: {listing(names, 20) or 'no attributes'}.")
+    time_limit = _AFTER_CTRL_C if interrupted else max(seconds_left() / 2, 1e-9)
+    try:
         with working("Making rules"):
-            found = problem.rules(names)
-            if predict is not None:
-                new = _read_alike(predict, problem.table, found, options)
-                answers = found.explain(new)
-    if predict is not None:
-        _show_rows(_labelled(answers, new, problem.table), options.json)
-        counts = answers["status"].value_counts()
-        note(f"{counted(len(new), 'row')}: {', '.join(f'{n:,} {k}' for k, n in counts.items())}.")
-    elif options.json:
-        show_json({"attributes": names, "rules": [asdict(r) | {"text": str(r)} for r in found]})
-    else:
-        show(found.page())
+            return names, problem.rules(names, **demands, time_limit=time_limit), interrupted
+    except RulesInterrupted as interruption:
+        return names, interruption.rules, True
+
+
+def _show_predictions(path: str, table: Table, found: Rules, options: Options) -> None:
+    with working("Predicting"):
+        new = _read_alike(path, table, found, options)
+        answers = found.explain(new)
+    _show_rows(_labelled(answers, new, table), options.json)
+    counts = answers["status"].value_counts()
+    note(f"{counted(len(new), 'row')}: {', '.join(f'{n:,} {k}' for k, n in counts.items())}.")
+    if not found.complete:
+        note("The time limit cut the rules short, so some rows may have none.")
 
 
 def approximations(file: File, options: Options, attributes: Attributes = None) -> None:
