@@ -26,7 +26,8 @@ from minreduct.rules.drafts import (
     Packed,
     as_array,
 )
-from minreduct.rules.row_index import LEAF, STEPS, RowIndex, agreeing, matching, within
+from minreduct.rules.row_index import LEAF, RowIndex
+from minreduct.rules.selection import STEPS, agreeing, matching, within
 from minreduct.rules.shortening import Scratch, put, shorten
 from minreduct.support.bits import Array, Indices, Words
 from minreduct.support.runtime import checkpoint
@@ -67,7 +68,7 @@ def certain_rules(examples: Examples, index: RowIndex) -> Iterator[Draft]:
         np.empty((room, 3), np.int32),
         np.empty((room + 16 * _BATCH, 3), np.int32),
         np.empty(_BATCH, _MADE),
-        Scratch(np.empty(len(index.rows), np.intp), np.empty((2, room), np.int32)),
+        Scratch.of(index),
     )
     total = 0
     while len(starts):

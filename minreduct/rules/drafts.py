@@ -6,6 +6,7 @@ for a place from `low` to `high`.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -109,4 +110,4 @@ SCALE, LOW, HIGH = range(3)
 
 
 def as_array(bounds: Sequence[Sequence[int]]) -> Array:
-    return np.array(bounds, np.int32).reshape(len(bounds), len(Bound._fields))
+    return np.fromiter(chain.from_iterable(bounds), np.int32).reshape(-1, len(Bound._fields))

@@ -7,8 +7,9 @@ import numpy as np
 
 from minreduct.compiled.kernels import kernel
 from minreduct.compiled.words import ONE, lowest
-from minreduct.rules.drafts import HIGH, LOW, Draft, Packed, place_of
-from minreduct.rules.row_index import LEAF, STEPS, RowIndex, matching
+from minreduct.rules.drafts import HIGH, LOW, Draft, Examples, Packed, place_of
+from minreduct.rules.row_index import LEAF, RowIndex
+from minreduct.rules.selection import STEPS, matching
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 
@@ -39,6 +40,12 @@ def fire(drafts: Sequence[Draft], places: Array, classes: int) -> Verdicts:
             checkpoint()
             waiting = waiting[_narrow(index, packed, waiting, verdicts) :]
     return verdicts
+
+
+def marks(drafts: Sequence[Draft], examples: Examples, classes: int) -> Array:
+    """1 for a row that the rules get right, 0 for one that they get wrong, and else NaN."""
+    low, high, *_ = fire(drafts, examples.places, classes)
+    return np.where(low == high, low == examples.places[-1], np.nan)
 
 
 @kernel

@@ -32,6 +32,8 @@ _FIRST_HALVES = 16
 """Bounds that are tried as the first of such a pair. Each costs a pass over the table."""
 _GOOD_ENOUGH = 0.9
 """With no `min_confidence`, no condition is spent on shutting out rows that agree this often."""
+_LIFT = 1.5
+"""Far commoner. With less, the windsor housing table got "if anything" at a confidence of 0.25."""
 _CHANCE_SHARE = 0.05
 """A rule that reaches `min_confidence` only by conditions that may be chance must newly cover this
 share of its class. So no class has over 20 of them."""
@@ -124,11 +126,24 @@ class _Covering:
         self.open = self.open[~closed[self.open]]
 
     def _lacking(self, bounds: list[Bound]) -> Indices | None:
-        """The rule's open rows, or else all its rows, if too few of them agree."""
+        """The rule's open rows, or else all its rows, if too few of them agree.
+
+        With no `min_confidence`, they must be the majority, or else the commonest class, and far
+        commoner than in the table.
+        """
         for among in self.open, self.everyone:
             rows = self._among(among, bounds)
-            share = self.agrees[rows].sum() / max(len(rows), 1)
-            if share < self.confidence if self.confidence else share <= 0.5:
+            rivals = self.examples.places[-1, rows[~self.agrees[rows]]]
+            good = len(rows) - len(rivals)
+            if self.confidence:
+                enough = good > 0 and good / len(rows) >= self.confidence
+            else:
+                enough = good > len(rivals) or (
+                    self.conclusion.side == EQUAL
+                    and good > np.bincount(rivals).max(initial=0)
+                    and good >= _LIFT * self.agrees.mean() * len(rows)
+                )
+            if not enough:
                 return rows
         return None
 

@@ -9,11 +9,12 @@ from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.rules.certain import certain_rules, useful
 from minreduct.rules.demands import Demands
 from minreduct.rules.drafts import Bound, Draft, Examples, as_array
+from minreduct.rules.firing import marks
 from minreduct.rules.forgiving import forgiving_rules, needed
 from minreduct.rules.row_index import RowIndex
 from minreduct.rules.scales import Scale, scale_of_decision, scales_of
 from minreduct.rules.wrong_labels import forgiving_pays
-from minreduct.support.bits import Mask
+from minreduct.support.bits import Array, Mask
 from minreduct.support.runtime import checkpoint
 
 
@@ -28,6 +29,8 @@ class Induction:
         self._seeds = counted_classes[table.target.codes]
         self.scales, self.forgives = [self._decision], False
         self.drafts: list[Draft] = []
+        self.marks: Array | None = None
+        """How the rules do on each row, where they are not meant to get all that can be right."""
 
     def run(self, demands: Demands, choice: Choice | None) -> None:
         """`choice` is what `model="auto"` made of the table, and None under a named model."""
@@ -41,14 +44,16 @@ class Induction:
         if self.forgives:
             self.drafts.extend(forgiving_rules(examples, demands))
             self.drafts = needed(self.drafts, examples, demands)
-            return
-        index, least = RowIndex.of(examples.places), demands.min_confidence or 0
-        self.drafts.extend(
-            draft
-            for draft in certain_rules(examples, index)
-            if draft.support >= demands.min_support and draft.confidence >= least
-        )
-        self.drafts = useful(self._ranked(), index)
+        else:
+            index, least = RowIndex.of(examples.places), demands.min_confidence or 0
+            self.drafts.extend(
+                draft
+                for draft in certain_rules(examples, index)
+                if draft.support >= demands.min_support and draft.confidence >= least
+            )
+            self.drafts = useful(self._ranked(), index)
+        if self.forgives or demands != Demands():
+            self.marks = marks(self._ranked(), examples, len(self._decision))
 
     def finished(self) -> tuple[list[Scale], list[Draft]]:
         """The rules in their order. If they forgive, their thresholds lie between two values."""

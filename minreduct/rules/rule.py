@@ -32,7 +32,7 @@ class Condition:
     end: str | None = None
     """`low` or `high`, where the condition is on one end of an interval."""
     words: str | None = field(default=None, compare=False, repr=False)
-    """The whole condition, if the value is a range."""
+    """The whole condition, where the operator and the text would read badly."""
 
     @property
     def subject(self) -> str:

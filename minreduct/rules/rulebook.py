@@ -64,7 +64,7 @@ class Rules:
         except KeyboardInterrupt:
             raise RulesInterrupted(self) from None
         finally:
-            self._forgives = induction.forgives
+            self._forgives, self._marks = induction.forgives, induction.marks
             self._scales, self._drafts = induction.finished()
 
     def __len__(self) -> int:
@@ -158,7 +158,12 @@ class Rules:
             yield "Cut short: these are the rules so far, and some rows may have none."
         elif not self._drafts and (confidence or support > 1):
             yield "None was found with that confidence and support. Ask for less."
-        elif self._forgives and confidence is None:
+        elif self._marks is not None and (named := ~np.isnan(self._marks)).any():
+            yield (
+                f"They name a class for {named.mean():.1%} of the table's rows, and the right one "
+                f"for {self._marks[named].mean():.1%} of those. Expect less on new rows."
+            )
+        if self._forgives and confidence is None:
             yield (
                 "They allow exceptions, and keep only conditions that are more than chance. "
                 "For certain rules, give a min_confidence (--min-confidence) of 1."

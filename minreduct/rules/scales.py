@@ -77,8 +77,10 @@ class Scale:
 
     def condition(self, bound: Bound) -> Condition:
         column, side = self.column, bound.side
-        if bound.low == ABSENT or (bound.low, bound.high) == (LOWEST, HIGHEST):
-            return Condition(column.name, "=" if side == EQUAL else "!=", None, "?")
+        if bound.low == ABSENT:
+            return Condition(column.name, "=", None, "?")
+        if (bound.low, bound.high) == (LOWEST, HIGHEST):
+            return self._known()
         code = self._steps[1][rank_of(bound.high if side == AT_MOST else bound.low)]
         if column.ranges is not None:
             return self._about_range(side, column.ranges[column.levels[code]])
@@ -88,13 +90,16 @@ class Scale:
         text = text[1:-1].split(", ")[self.end]
         return Condition(column.name, operator, value[self.end], text, ("low", "high")[self.end])
 
+    def _known(self) -> Condition:
+        return Condition(self.column.name, "!=", None, "?", words=f"{self.column.name} is known")
+
     def _about_range(self, side: int, its: Range) -> Condition:
         name = self.column.name
         if side == EQUAL:
             return Condition(name, "=", str(its), str(its), words=its.about(name))
         text = its.low if side == AT_LEAST else its.high
         if text is None:
-            return Condition(name, "!=", None, "?")
+            return self._known()
         operator = (">" if side == AT_LEAST else "<") + "=" * (its.holds_high == (side == AT_MOST))
         value = number(text)
         return Condition(name, operator, text if value is None else value, text)

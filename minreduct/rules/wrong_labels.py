@@ -4,35 +4,41 @@ import numpy as np
 
 from minreduct.rules.certain import certain_rules
 from minreduct.rules.demands import Demands
-from minreduct.rules.drafts import Draft, Examples, rank_of
-from minreduct.rules.firing import fire
+from minreduct.rules.drafts import Examples, rank_of
+from minreduct.rules.firing import marks
 from minreduct.rules.forgiving import forgiving_rules
 from minreduct.rules.row_index import RowIndex
-from minreduct.support.bits import Array
 
+_LEAST_ROWS = 40
+"""Fewer are too few for evidence."""
 _MOST_ROWS = 6000
-"""A longer table is judged by a sample, so that this takes a fraction of a second."""
+"""A longer table is judged by a sample, which keeps this quicker than making its rules."""
 _FOLDS = 3
+_SHATTERED = 3
+"""On the clean UCI tables zoo and mushroom, certain rules are about twice as many as those that
+forgive. With 2% of mushroom's labels shuffled, they are over ten times as many."""
 
 
 def forgiving_pays(strict: Examples, loose: Examples) -> bool:
-    """Whether rules that forgive predict held-out rows better than certain ones, beyond chance.
+    """Whether certain rules fail the table, and are not clearly better on held-out rows.
 
-    Each kind has its own view of the same rows. It is a sign test, at two standard deviations.
+    They fail it if they are several times as many, or name a class for under half as many rows.
+    Clearly better is right over twice as often where the two kinds name different classes, as on
+    the clean but intricate tables car, chess and nursery. Each kind has its own view of the rows.
     """
     rows = np.random.default_rng(0).permutation(len(strict.seeds))[:_MOST_ROWS]
-    wins = losses = 0
-    for fold in range(_FOLDS if len(rows) >= _FOLDS else 0):
-        held, rest = rows[fold::_FOLDS], np.delete(rows, np.s_[fold::_FOLDS])
-        known = strict.take(rest)
-        certain = _right(list(certain_rules(known, RowIndex.of(known.places))), strict, held)
-        forgiving = _right(list(forgiving_rules(loose.take(rest), Demands())), loose, held)
-        wins += int((forgiving > certain).sum())
-        losses += int((forgiving < certain).sum())
-    return bool(wins - losses > 2 * np.sqrt(wins + losses))
-
-
-def _right(drafts: list[Draft], examples: Examples, rows: Array) -> Array:
-    places = examples.take(rows).places
-    verdicts = fire(drafts, places, rank_of(examples.places[-1].max()) + 1)
-    return (verdicts.low == places[-1]) & (verdicts.high == places[-1])
+    if len(rows) < _LEAST_ROWS:
+        return False
+    classes = rank_of(strict.places[-1].max()) + 1
+    excess, (by_certain, by_forgiving) = 0, np.empty((2, len(rows)))
+    for fold in range(_FOLDS):
+        rest = np.delete(rows, held := np.s_[fold::_FOLDS])
+        known, loosely = strict.take(rest), loose.take(rest)
+        certain = list(certain_rules(known, RowIndex.of(known.places)))
+        forgiving = list(forgiving_rules(loosely, Demands()))
+        excess += len(certain) - _SHATTERED * len(forgiving)
+        by_certain[held] = marks(certain, strict.take(rows[held]), classes)
+        by_forgiving[held] = marks(forgiving, loose.take(rows[held]), classes)
+    wins, losses = (by_certain > by_forgiving).sum(), (by_certain < by_forgiving).sum()
+    is_mute = 2 * np.isfinite(by_certain).sum() < np.isfinite(by_forgiving).sum()
+    return bool((excess > 0 or is_mute) and wins <= 2 * (losses + 1))

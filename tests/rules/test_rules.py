@@ -1,38 +1,18 @@
 """Every rule against the table that it came from, and predictions on new rows."""
 
-import operator
 from dataclasses import replace
+from unittest.mock import Mock
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 
 import minreduct as mr
+from minreduct.rules import RulesInterrupted, certain
+from minreduct.support.runtime import OutOfTime
 from tests.cases import MODELS, frame_of, problem_of, random_case, seeds
-
-COMPARE = {"=": operator.eq, ">=": operator.ge, "<=": operator.le}
-
-
-def holds(case, condition, row):
-    """True or False; None where a gap leaves it open."""
-    name, value = condition.attribute, condition.value
-    cell = case.decision[row] if name == "d" else case.columns[name][row]
-    if cell is None and not isinstance(case.model, mr.Classical):
-        return None
-    if condition.end:
-        cell = cell[condition.end == "high"]
-    if condition.operator != "=" and isinstance(cell, str):
-        cell, value = map(case.model.orders[name].index, (cell, value))
-    return COMPARE[condition.operator](cell, value)
-
-
-def opponents(case, conditions, conclusion):
-    return {
-        row
-        for row in case.rows
-        if not holds(case, conclusion, row)
-        and all(holds(case, one, row) is not False for one in conditions)
-    }
+from tests.rules.definitions import COMPARE, holds, measured, opponents
 
 
 @pytest.mark.parametrize("kind", MODELS)
@@ -45,9 +25,7 @@ def test_rules_agree_with_the_table(kind, rows, seed):
     rules = problem.rules(names)
     for rule in rules:
         conditions, conclusion = rule.conditions, rule.conclusion
-        matching = [x for x in case.rows if all(holds(case, one, x) for one in conditions)]
-        assert rule.support == sum(holds(case, conclusion, x) for x in matching) > 0
-        assert rule.confidence == rule.support / len(matching)
+        assert (rule.support, rule.confidence) == measured(case, rule)
         assert {one.attribute for one in conditions} <= set(names)
         assert case.classes is None or conclusion.value in case.classes
         for spare in conditions:
@@ -106,6 +84,74 @@ def test_dominance_follows_directions_and_orders():
 def test_new_rows_are_prepared_as_the_table_was():
     table = mr.Table(pd.DataFrame({"x": [0.0, 1.0, 9.0, 10.0], "d": list("AABB")})).bin(2)
     assert mr.Problem(table).rules().predict(pd.DataFrame({"x": [4, 6]})).tolist() == ["A", "B"]
+
+
+def test_bins_read_as_ranges_and_neighbours_merge():
+    frame = pd.DataFrame(
+        {"x": [*range(100), None], "d": list("A" * 25 + "B" * 50 + "A" * 25 + "C")}
+    )
+    table = mr.Table(frame, identifiers=[]).bin(4)
+    rules = mr.Problem(table, "classical").rules()
+    assert list(map(str, rules)) == [
+        "if 24.75 <= x < 74.25 then d = B",
+        "if x < 24.75 then d = A",
+        "if x >= 74.25 then d = A",
+        "if x = ? then d = C",
+    ]
+    assert rules.predict(frame).tolist() == frame["d"].tolist()
+
+
+def test_a_missing_cell_alone_may_decide():
+    frame = pd.DataFrame({"x": [1.5, 2.5, 9.5, None], "d": list("AAAB")})
+    rules = mr.Problem(mr.Table(frame).bin(2), "classical").rules()
+    assert list(map(str, rules)) == ["if x is known then d = A", "if x = ? then d = B"]
+    assert rules.predict(frame).tolist() == list("AAAB")
+
+
+def test_a_binned_decision_reads_as_a_range():
+    frame = pd.DataFrame({"a": list("uuvv"), "price": [0.0, 1.0, 9.0, 10.0]})
+    rules = mr.Problem(mr.Table(frame).bin(2)).rules()
+    assert list(map(str, rules)) == ["if a = u then price < 5", "if a = v then price >= 5"]
+
+
+def noisy(rows, gaps):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.random((rows, 3))).assign(code=rng.integers(9, size=rows))
+    classes = (frame[0] > 0.5) ^ (rng.random(rows) < 0.2)
+    return frame.mask(rng.random(frame.shape) < gaps).assign(d=classes.astype(int))
+
+
+@pytest.mark.parametrize("gaps", [0, 0.002])
+@pytest.mark.parametrize("model", ["neighborhood", "dominance"])
+def test_a_table_of_many_leaves_and_levels(model, gaps):
+    frame = noisy(5000, gaps)
+    problem = mr.Problem(frame, mr.Neighborhood(1e-7) if model == "neighborhood" else model)
+    rules, cells = problem.rules(problem.attributes), {n: c.to_numpy() for n, c in frame.items()}
+
+    def holding(one):
+        return COMPARE[one.operator](cells[one.attribute], one.value)
+
+    for rule in rules:
+        rows = np.all([np.ones(len(frame)), *map(holding, rule.conditions)], axis=0)
+        support = (rows & holding(rule.conclusion)).sum()
+        assert (rule.support, rule.confidence) == (support, support / rows.sum())
+    positive = problem.approximations().positive
+    assert (
+        len(positive) and rules.predict(frame)[positive].tolist() == frame["d"][positive].tolist()
+    )
+
+
+@pytest.mark.parametrize("stop", [OutOfTime(), KeyboardInterrupt()])
+def test_the_rules_so_far_are_kept(stop, monkeypatch):
+    problem = mr.Problem(noisy(8000, 0), "neighborhood")
+    whole = problem.rules(problem.attributes)
+    monkeypatch.setattr(certain, "checkpoint", Mock(side_effect=[None, stop]))
+    try:
+        rules = problem.rules(problem.attributes)
+    except RulesInterrupted as interruption:
+        rules = interruption.rules
+    assert whole.complete and not rules.complete and 0 < len(rules) < len(whole)
+    assert "Cut short" in repr(rules) and "Cut short" not in repr(whole)
 
 
 def test_refusals():
