@@ -15,10 +15,10 @@ from minreduct.table import Column
 from minreduct.table.bins import level_counts
 from minreduct.table.mdl import Splitter
 
-_ODDS, _LEAST_ODDS = 25.0, 10.0
-"""The Bayes factor needed, times the doubtful columns for each that passes; and its floor. In
-simulations a random column reached a factor of t about once in 4t tries, so about one column in
-a hundred of those that pass is there by chance."""
+_ODDS = 25.0
+"""The Bayes factor needed, times the columns for each one that passes. In simulations a random
+column reached a factor of t about once in 4t tries, so about one in a hundred of the columns that
+pass is there by chance."""
 _FEW_LABELS, _ONE_LOOK = 8, 4.0
 """A measurement gets many looks and a column of few labels one, so in the same simulations the
 labels reached any factor at least this many times less often."""
@@ -63,14 +63,14 @@ def missing_by_class(columns: Sequence[Column], classes: Array) -> list[Column]:
 
 def _needed(rank: Array | int, count: int) -> Array:
     """The more columns pass, the likelier it is that the next is no accident either."""
-    return np.log(np.maximum(_ODDS * (count - rank + 1) / rank, _LEAST_ODDS))
+    return np.log(_ODDS * count / np.asarray(rank))
 
 
 def _passing(evidence: Array) -> Mask:
-    """From the strongest down, until one falls short."""
+    """Benjamini and Hochberg's step-up rule, on Bayes factors."""
     ranked = np.sort(evidence)[::-1]
-    short = ranked < _needed(np.arange(1, len(ranked) + 1), len(ranked))
-    return evidence > ranked[short].max(initial=-np.inf)
+    enough = ranked >= _needed(np.arange(1, len(ranked) + 1), len(ranked))
+    return np.asarray(evidence >= ranked[enough].min(initial=np.inf))
 
 
 def _alone(judge: Judge, columns: Sequence[Column]) -> Array:

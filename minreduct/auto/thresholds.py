@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
+from pandas import factorize
 
 from minreduct.auto.sample import grid_of
 from minreduct.auto.screening import Screening
 from minreduct.support.bits import Array
+from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Column
 from minreduct.table.mdl import Splitter
 from minreduct.table.preparation import is_measure
@@ -47,7 +49,7 @@ def place_cuts(
     for place in [place for place in leaders if place in cuts] * _ROUNDS:
         others = [_bins(columns[other], cuts.get(other)) for other in leaders if other != place]
         if others:
-            within = Splitter(classes, _strata(others))
+            within = Splitter(classes, _strata(others, classes))
             cuts[place] = within.moved(columns[place].codes, cuts[place])
     return cuts
 
@@ -66,7 +68,7 @@ def _cut_in_pairs(
         views = [] if partner in unplaced else [_bins(columns[partner], cuts.get(partner))]
         if partner in cuts:
             views += [grid_of([columns[partner]], count, count).cells[0] for count in (4, 2)]
-        splitters = [Splitter(classes, _strata([view])) for view in views]
+        splitters = [Splitter(classes, _strata([view], classes)) for view in views]
         found = (splitter.cuts(codes, patient=True) for splitter in splitters)
         cuts[place] = (
             next((one for one in found if one), []) or splitters[0].best(codes) or cuts[place]
@@ -80,12 +82,13 @@ def _bins(column: Column, cuts: list[int] | None) -> Array:
     return np.where(column.codes == MISSING, MISSING, np.searchsorted(cuts, column.codes))
 
 
-def _strata(columns: Sequence[Array]) -> Array:
+def _strata(columns: Sequence[Array], classes: Array) -> Array:
     """The blocks of the columns, less any column that would make them too small."""
     strata = np.zeros(len(columns[0]), np.intp)
+    most = len(classes) // max(_ROWS_PER_STRATUM, int(classes.max()) + 1)
     for codes in columns:
-        keys = strata * (int(codes.max()) + 2) + codes + 1
-        blocks, finer = np.unique(keys, return_inverse=True)
-        if len(blocks) * _ROWS_PER_STRATUM <= len(strata):
+        checkpoint()
+        finer, blocks = factorize(strata * (int(codes.max()) + 2) + codes + 1)
+        if len(blocks) <= most:
             strata = finer
     return strata

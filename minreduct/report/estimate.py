@@ -24,7 +24,7 @@ from minreduct.support.runtime import OutOfTime, checkpoint
 from minreduct.table import MISSING, Column, Kind, Table
 from minreduct.table.join import joined
 
-_FOLDS, _FOLDS_IF_WIDE, _WIDE = 5, 3, 1000
+_FOLDS, _FOLDS_IF_WIDE, _WIDE = 5, 3, 5000
 """Each fold repeats the screen, whose time grows with the columns."""
 _FEWEST_ROWS = FEWEST_ROWS * 3 // 2
 """So that two thirds of them can still be screened."""

@@ -83,6 +83,7 @@ class Splitter:
         return limits[1:-1]
 
     def _keys(self, codes: Array) -> Array:
+        checkpoint()
         keys = codes.astype(np.int64) << _LEVEL | self._labels
         keys.sort()
         return keys[keys.searchsorted(0) :]

@@ -65,7 +65,9 @@ def test_a_pair_is_found_among_thousands_of_columns():
 def test_a_label_with_many_values_passes_on_its_merits():
     frame = noise(1000)
     frame["town"] = [f"t{number % 150}" for number in range(1000)]
-    assert answer(frame.assign(d=np.arange(1000) % 150 % 2)) == {"town"}
+    problem = mr.Problem(frame.assign(d=np.arange(1000) % 150 % 2))
+    assert problem.solve().attributes == ("town",)
+    assert "town has 150 labels" in str(problem.report(problem.solve()))
 
 
 def test_missing_cells_are_neither_evidence_nor_a_hindrance():
