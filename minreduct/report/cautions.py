@@ -119,12 +119,11 @@ def nearly_unique(formulation: TableFormulation, best: Reduct) -> Iterator[str]:
             )
         elif formulation.choice.screened and column.kind is Kind.TEXT and _has_many_labels(column):
             yield (
-                f"{column.name} has {len(column.levels):,} labels. It bears on the class, but may be "
-                "here because it scatters the rows, as an id does. Exclude it to find out."
+                f"{column.name} has {len(column.levels):,} labels. It bears on the class, but may "
+                "be here because it scatters the rows, as an id does. Exclude it to find out."
             )
 
 
 def _has_many_labels(column: Column) -> bool:
-    return len(column.levels) > min(
-        _MANY_LABELS, max(MOST_SYMBOLS, len(column.codes) // _FEWEST_ROWS)
-    )
+    count = len(column.levels)
+    return count > _MANY_LABELS or count > max(MOST_SYMBOLS, len(column.codes) / _FEWEST_ROWS)
