@@ -187,8 +187,8 @@ class Problem(Solvable):
         Parameters
         ----------
         attributes : list of names, or a Reduct, optional
-            What the rules may speak of; by default, a minimum reduct. A column that `auto` set
-            aside may be named.
+            What the rules may speak of; by default, a minimum reduct. If that is empty, rules
+            that forgive may speak of any. A column that `auto` set aside may be named.
         min_confidence : float, optional
             Below 1, rules may have exceptions, and are fewer and shorter for it. By default they
             have them only under `auto`, where the table was cut or shows wrong labels.
@@ -212,9 +212,13 @@ class Problem(Solvable):
             names = as_tuple(attributes)
             formulation = self._formulation.including(names)
             system, counted = formulation.system, formulation.criterion.counted_classes
-            chosen = formulation.terms.mask(names)[system.attribute_of]
+            chosen = formulation.terms.mask(names)
+            if not chosen.any() and (min_confidence or 1) < 1:  # wrong labels can empty the region
+                chosen = formulation.terms.allowed
             choice = None if formulation.options.named_model else formulation.choice
-            return Rules(system, chosen, counted(system.table), demands, choice)
+            return Rules(
+                system, chosen[system.attribute_of], counted(system.table), demands, choice
+            )
 
     def frontier(
         self,
