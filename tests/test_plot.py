@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 
 import minreduct as mr
@@ -53,6 +54,34 @@ def test_attributes_across_the_minima():
     ax = mr.plot.attributes(ODD)
     assert [bar.get_width() for bar in ax.patches] == pytest.approx([2 / 3, 2 / 3, 1 / 3, 1 / 3])
     assert "the first 2" in mr.plot.attributes(ODD, limit=2).get_xlabel()
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_legends_name_the_reduct_only_if_there_is_one():
+    for draw in mr.plot.matrix, mr.plot.graph:
+        assert "reduct" in " ".join(legend(draw(ODD, ["c"])))
+        assert "reduct" not in " ".join(legend(draw(ODD)))
+
+
+def test_bars_join_the_methods_within_the_critical_difference():
+    rows = [(table, name, size) for table in range(8) for size, name in enumerate(["$a", "b", "c"])]
+    ax = mr.plot.ranks(mr.rank(pd.DataFrame(rows, columns=["table", "method", "size"])))
+    bars = [list(line.get_xdata()) for line in ax.lines if line.get_linewidth() > 3]
+    assert bars == [[1, 2], [2, 3]] and ax.texts[0].get_text() == r"\$a (1.00)"
+
+
+def test_a_frontier_shows_its_bounds_and_members():
+    columns = {
+        "attributes": [("a",), ("b", "c")], "value": [0.4, 0.7], "bound": [0.4, 0.9],
+        "cost": [1, 2], "optimal": [True, False], "enough": [False, True],
+    }  # fmt: skip
+    ax = mr.plot.frontier(pd.DataFrame(columns, [1, 2]))
+    assert legend(ax) == ["proved best", "best found", "proved bound", "enough: 2"]
+    assert [list(line.get_ydata()) for line in ax.lines[1:4]] == [[0.4], [0.7], [0.4, 0.9]]
+    assert [list(line.get_ydata()) for line in ax.figure.axes[1].lines] == [[0], [1, 2]]
 
 
 def test_matrix_and_graph():

@@ -55,4 +55,4 @@ def _sections(study: pd.DataFrame, folder: Path) -> Iterator[str]:
             ranking, picture = rank(study, figure), f"{_PREFIX}{name}-ranks.pdf"
             plot.save(plot.ranks(ranking), folder / picture)
             yield rf"\medskip\includegraphics[width=\linewidth]{{{picture}}}"
-            yield table(f"{name}-tests", ranking.pairs, ranking.verdict)
+            yield table(f"{name}-tests", ranking.tests(), ranking.verdict)

@@ -31,7 +31,7 @@ def save(ax: Axes, path: str | os.PathLike[str]) -> None:
     --------
     >>> import minreduct as mr, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     mr.plot.save(mr.plot.matrix(mr.Collection(["ab", "bc"])), f"{folder}/sets.png")
+    ...     mr.plot.save(mr.plot.matrix(mr.Collection([["a", "b"], ["b", "c"]])), f"{folder}/sets.png")
     """
     figure: Any = ax.figure
     try:

@@ -78,7 +78,8 @@ def bounds(reduct: Reduct, ax: Axes | None = None) -> Axes:
     Examples
     --------
     >>> import minreduct as mr
-    >>> mr.plot.bounds(mr.Collection(["ab", "bc"]).solve()).get_title()
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> mr.plot.bounds(sets.solve()).get_title()
     '1 attribute, proved minimum'
     """
     moments = [*reduct.history] or [Moment(reduct.seconds, reduct.lower_bound, reduct.cost)]

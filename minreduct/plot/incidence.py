@@ -38,7 +38,8 @@ def attributes(
     Examples
     --------
     >>> import minreduct as mr
-    >>> mr.plot.attributes(mr.Collection(["ab"])).get_xlabel()
+    >>> sets = mr.Collection([["a", "b"]])
+    >>> mr.plot.attributes(sets).get_xlabel()
     'Share of 2 minimum reducts'
     """
     minima = problem.reducts(minimum=True, limit=limit, time_limit=time_limit)
@@ -71,7 +72,8 @@ def matrix(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None)
     Examples
     --------
     >>> import minreduct as mr
-    >>> mr.plot.matrix(mr.Collection(["ab", "bc"]), ["b"]).get_title()
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> mr.plot.matrix(sets, ["b"]).get_title()
     '2 minimal discernibility sets'
     """
     sets = sets.sets() if isinstance(sets, Problem) else sets
@@ -112,7 +114,8 @@ def graph(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) 
     Examples
     --------
     >>> import minreduct as mr
-    >>> ax = mr.plot.graph(mr.Collection(["ab", "bc"]), ["b"])
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> ax = mr.plot.graph(sets, ["b"])
     >>> ax.get_legend().get_texts()[0].get_text()
     'in the reduct'
     """
@@ -125,7 +128,7 @@ def graph(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) 
     drawn = np.sort(np.lexsort((-counts, ~chosen))[:MOST_LABELS])
     members = cells[:, drawn].astype(float)
     shared = np.triu(members.T @ members, 1)
-    network, ax = nx.from_numpy_array(shared), axes(ax, height=5)
+    network, ax = nx.from_numpy_array(shared), axes(ax, height=5 if len(drawn) <= 16 else 6.8)
     places = nx.circular_layout(network)
     widths = [3 * weight / shared.max() for *_, weight in network.edges(data="weight")]
     nx.draw_networkx_edges(network, places, ax=ax, width=widths, edge_color="grey", alpha=0.4)
@@ -151,6 +154,6 @@ def graph(sets: Collection | Problem, reduct: Any = (), ax: Axes | None = None) 
         fontsize="small",
     )  # fmt: skip
     ax.set_axis_off()
-    reach = 1.9 if len(drawn) > 16 else 1.4  # labels then point outwards
-    ax.set(xlim=(-1.9, 1.9), ylim=(-reach, reach), aspect="equal")
+    reach = 2.4 if len(drawn) > 16 else 1.4  # labels then point outwards
+    ax.set(xlim=(-max(reach, 1.9), max(reach, 1.9)), ylim=(-reach, reach), aspect="equal")
     return ax

@@ -25,7 +25,8 @@ def lengths(study: pd.DataFrame, ax: Axes | None = None) -> Axes:
     Examples
     --------
     >>> import minreduct as mr
-    >>> mr.plot.lengths(mr.Collection(["ab", "bc"]).compare()).get_xlabel()
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> mr.plot.lengths(sets.compare()).get_xlabel()
     'Attributes (pale: before pruning)'
     """
     study = study if "method" in study else study.reset_index()
@@ -76,7 +77,8 @@ def ranks(ranking: Ranking, ax: Axes | None = None) -> Axes:
     Examples
     --------
     >>> import minreduct as mr
-    >>> study = mr.compare([mr.Collection(["ab"])] * 3, {"both": lambda sets: ["a", "b"]})
+    >>> sets = mr.Collection([["a", "b"]])
+    >>> study = mr.compare([sets] * 3, {"both": lambda _: ["a", "b"]})
     >>> mr.plot.ranks(mr.rank(study)).get_title()
     'Mean rank by size, over 3 tables'
     """

@@ -35,7 +35,7 @@ def as_markdown(frame: pd.DataFrame) -> str:
 def as_latex(frame: pd.DataFrame) -> str:
     """One `tabular`, or several if a page cannot hold it."""
     rows = _rows(frame, str)
-    naming = {*frame.index.names, "method", "run", "worse"}
+    naming = {*frame.index.names, "method", "run", "against"}
     keys = [place for place, name in enumerate(rows[0]) if place == 0 or name in naming]
     return tabulars(rows, _numeric(frame), keys)
 
@@ -63,7 +63,8 @@ def export(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     Examples
     --------
     >>> import minreduct as mr, pathlib, tempfile
-    >>> study = mr.compare({"chain": mr.Collection(["ab", "bc"])}, [])
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> study = mr.compare({"chain": sets}, [])
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     mr.export(study[["table", "size"]], path := pathlib.Path(folder, "sizes.md"))
     ...     print(path.read_text(), end="")

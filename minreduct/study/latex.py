@@ -4,7 +4,7 @@ The page is that of the `article` class: 345 by 550 points at its smallest. A ta
 it is set in smaller type, then its long cells wrap, and then it is split into several tabulars.
 """
 
-import textwrap
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -43,8 +43,7 @@ def tabulars(rows: Rows, numeric: Sequence[bool], keys: Sequence[int]) -> str:
     """The first row is the header. It and the `keys` columns are repeated in every part."""
     if len(rows) <= _NORMAL.lines and len(_panels(rows, keys, _NORMAL)) == 1:
         return _tabular(rows[:1], rows[1:], numeric, range(len(numeric)))
-    for most in _WRAPS:
-        wrapped = [_lines(row, most) for row in rows]
+    for wrapped in _wrappings(rows):
         panels = _panels([line for row in wrapped for line in row], keys, _SMALL)
         if len(panels) == 1:
             break
@@ -64,12 +63,36 @@ def _ems(text: str) -> float:
     return sum(_EMS.get(character, _OTHER_EMS) for character in text)
 
 
-def _lines(row: list[str], most: float) -> Rows:
-    def wrap(text: str) -> list[str]:
-        return textwrap.wrap(text, int(len(text) * most / _ems(text)))
+def _wrappings(rows: Rows) -> Iterator[list[Rows]]:
+    """Each row as lines, ever narrower. Titles then also break, where their columns gain by it."""
+    yield [_lines(row, [_WRAPS[0]] * len(row)) for row in rows]
+    for most in _WRAPS:
+        body = [_lines(row, [most] * len(row)) for row in rows[1:]]
+        words = [max(map(_ems, _words(title))) for title in rows[0]]
+        widths = [
+            min(max([word, *(_ems(row[place]) for row in rows[1:])]), most)
+            for place, word in enumerate(words)
+        ]
+        yield [_lines(rows[0], widths), *body]
 
-    cells = [[text] if _ems(text) <= most else wrap(text) for text in row]
-    return [list(line) for line in zip_longest(*cells, fillvalue="")]
+
+def _words(text: str) -> list[str]:
+    return re.split(r"(?<=[ _])", text)
+
+
+def _lines(row: list[str], widths: Sequence[float]) -> Rows:
+    return [list(line) for line in zip_longest(*map(_wrapped, row, widths), fillvalue="")]
+
+
+def _wrapped(text: str, most: float) -> list[str]:
+    """It breaks after a space or an underscore, and within a word only if that is too long."""
+    lines = [""]
+    for word in _words(text):
+        for piece in [word] if _ems(word.rstrip()) <= most else word:
+            if lines[-1] and _ems(lines[-1] + piece.rstrip()) > most:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
 
 
 def _panels(rows: Rows, keys: Sequence[int], size: _Type) -> list[list[int]]:

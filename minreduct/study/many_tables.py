@@ -144,7 +144,8 @@ def summarize(study: pd.DataFrame) -> pd.DataFrame:
     Examples
     --------
     >>> import minreduct as mr
-    >>> study = mr.compare(mr.Collection(["ab", "bc"]), {"mine": lambda sets: ["a", "b"]})
+    >>> sets = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> study = mr.compare(sets, {"mine": lambda _: ["a", "b"]})
     >>> mr.summarize(study).loc["mine", ["gap", "optimal", "no_reduct"]].tolist()
     [1.0, 0.0, 1.0]
     """

@@ -1,6 +1,5 @@
 """Mean ranks of methods over many tables, and whether they differ by more than chance."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from numbers import Real
@@ -13,7 +12,7 @@ from minreduct.errors import MinreductError
 from minreduct.study.scores import SCORES
 from minreduct.study.tabulation import FIGURES, column_for, posed_runs
 from minreduct.support.bits import Array
-from minreduct.support.display import Block, Grid, Headline, Page
+from minreduct.support.display import Grid, Headline, Page
 from minreduct.support.names import counted
 
 _DIGITS = 10
@@ -35,17 +34,18 @@ class Ranking:
     critical_difference : float
         By Nemenyi's test, mean ranks that are further apart differ at the level `alpha`.
     pairs : DataFrame
-        For each two methods, the better first: its `wins`, `ties` and `losses`, and the p-values
-        of `nemenyi`, of the two-sided signed-rank test of `wilcoxon`, and of the latter after the
-        correction of `holm` for the number of pairs.
+        For each `method`, `against` each that ranks below it: its `wins`, `ties` and `losses`, and
+        the p-values of `nemenyi`, of the two-sided signed-rank test of `wilcoxon`, and of the
+        latter after the correction of `holm` for the number of pairs.
 
     Examples
     --------
     >>> import minreduct as mr
-    >>> study = mr.compare([mr.Collection(["ab"])] * 6, {"both": lambda sets: ["a", "b"]})
-    >>> mr.rank(study).pairs[["better", "worse", "wins", "wilcoxon"]]
-      better worse  wins  wilcoxon
-    0  exact  both     6   0.03125
+    >>> sets = mr.Collection([["a", "b"]])
+    >>> study = mr.compare([sets] * 6, {"both": lambda _: ["a", "b"]})
+    >>> mr.rank(study).pairs[["method", "against", "wins", "wilcoxon"]]
+      method against  wins  wilcoxon
+    0  exact    both     6   0.03125
     """
 
     by: str
@@ -70,25 +70,27 @@ class Ranking:
         outcome = "the methods differ" if self.friedman < self.alpha else "no difference is shown"
         return f"Friedman's test: p = {self.friedman:.2g}, so {outcome}. {critical}"
 
+    def tests(self) -> pd.DataFrame:
+        """`pairs` as text, narrow enough for a page."""
+        pairs = self.pairs
+        duels = pairs[["wins", "ties", "losses"]].astype(str).agg("/".join, axis=1)
+        titles = {"nemenyi": "Nemenyi", "wilcoxon": "Wilcoxon", "holm": "with Holm"}
+        p_values = {title: pairs[name].map("{:.2g}".format) for name, title in titles.items()}
+        return pairs[["method", "against"]].assign(**{"won tied lost": duels}, **p_values)
+
     def page(self) -> Page:
         """The ranks and the tests, for reading."""
-        return Page(self._blocks())
+        title = f"Mean ranks by {FIGURES[self.by]}, over {counted(len(self.ranks), 'table')}"
+        means = [(f"{mean:.2f}", str(name)) for name, mean in self.mean_ranks.items()]
+        tests = self.tests()
+        grid = Grid(tests.to_numpy().tolist(), list(tests.columns), indent=2)
+        return Page([Headline(title), Grid(means, indent=2), self.verdict, grid])
 
     def __repr__(self) -> str:
         return self.page().text()
 
     def _repr_html_(self) -> str:
         return self.page()._repr_html_()
-
-    def _blocks(self) -> Iterator[Block]:
-        yield Headline(
-            f"Mean ranks by {FIGURES[self.by]}, over {counted(len(self.ranks), 'table')}"
-        )
-        yield Grid([(f"{mean:.2f}", str(name)) for name, mean in self.mean_ranks.items()], indent=2)
-        yield self.verdict
-        rows = [(*row[:5], *(f"{p:.2g}" for p in row[5:])) for row in self.pairs.to_numpy()]
-        header = "better", "worse", "wins", "ties", "losses", "Nemenyi", "Wilcoxon", "with Holm"
-        yield Grid(rows, header, indent=2)
 
 
 def rank(study: pd.DataFrame, by: str = "size", alpha: float = 0.05) -> Ranking:
@@ -117,7 +119,8 @@ def rank(study: pd.DataFrame, by: str = "size", alpha: float = 0.05) -> Ranking:
     Examples
     --------
     >>> import minreduct as mr
-    >>> study = mr.compare([mr.Collection(["ab"])] * 3, {"both": lambda sets: ["a", "b"]})
+    >>> sets = mr.Collection([["a", "b"]])
+    >>> study = mr.compare([sets] * 3, {"both": lambda _: ["a", "b"]})
     >>> mr.rank(study).mean_ranks.to_dict()
     {'exact': 1.0, 'both': 2.0}
     """
@@ -140,11 +143,11 @@ def rank(study: pd.DataFrame, by: str = "size", alpha: float = 0.05) -> Ranking:
     # The range of the mean ranks, over this, follows the studentized range.
     scale, ranges = np.sqrt(methods * (methods + 1) / (12 * tables)), stats.studentized_range
     pairs = pd.DataFrame(
-        {"better": better, "worse": worse}
+        {"method": better, "against": worse}
         | _duel(losses[better].to_numpy(), losses[worse].to_numpy())
         for better, worse in combinations(means.index, 2)
     )
-    apart = means[pairs["worse"]].to_numpy() - means[pairs["better"]].to_numpy()
+    apart = means[pairs["against"]].to_numpy() - means[pairs["method"]].to_numpy()
     pairs.insert(5, "nemenyi", ranges.sf(apart / scale, methods, np.inf))
     pairs["holm"] = _holm(pairs["wilcoxon"])
     pairs.attrs = study.attrs

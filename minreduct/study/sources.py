@@ -9,13 +9,10 @@ from typing import Any
 
 from minreduct.collection import Collection
 from minreduct.errors import MinreductError
+from minreduct.io.files import PACKED_ENDINGS
+from minreduct.io.formats import ENDINGS
 from minreduct.problem import Problem
 from minreduct.table import Table
-
-_PACKED = {".gz", ".bz2", ".xz"}
-_TABLES = {
-    ".arff", ".csv", ".dat", ".data", ".isf", ".ods", ".tab", ".tsv", ".xls", ".xlsb", ".xlsx",
-}  # fmt: skip
 
 
 def named_sources(tables: Any) -> dict[Any, Any]:
@@ -61,12 +58,12 @@ def _expanded(source: Any) -> list[Any]:
     except OSError as error:
         raise MinreductError(f"Can't list {source}: {error.strerror}.") from error
     if not files:
-        raise MinreductError(f"{source} holds no file ending in {', '.join(sorted(_TABLES))}.")
+        raise MinreductError(f"{source} holds no file ending in {', '.join(sorted(ENDINGS))}.")
     return list(files)
 
 
 def _looks_like_table(path: Path) -> bool:
-    return _visible(path) and _unpacked(path).suffix.lower() in _TABLES and path.is_file()
+    return _visible(path) and _unpacked(path).suffix.lower() in ENDINGS and path.is_file()
 
 
 def _visible(path: str | Path) -> bool:
@@ -74,7 +71,7 @@ def _visible(path: str | Path) -> bool:
 
 
 def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in _PACKED else path
+    return path.with_suffix("") if path.suffix.lower() in PACKED_ENDINGS else path
 
 
 def _stem(source: Any) -> str | None:

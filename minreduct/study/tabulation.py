@@ -52,7 +52,7 @@ def column_for(figure: str, study: pd.DataFrame) -> str:
 def tabulate(study: pd.DataFrame, figure: str = "size") -> pd.DataFrame:
     """One figure of a comparison as text, with a row for each table and a column for each method.
 
-    Repeated runs show as their mean ± standard deviation, and then, if some gave no figure, how
+    Runs that differ show as their mean ± standard deviation, and then, if some gave no figure, how
     many did. A size in brackets is that before pruning; a star marks an answer with attributes to
     spare. A range means that the minimum was not proved.
 
@@ -66,8 +66,8 @@ def tabulate(study: pd.DataFrame, figure: str = "size") -> pd.DataFrame:
     Examples
     --------
     >>> import minreduct as mr
-    >>> chain = mr.Collection(["ab", "bc"])
-    >>> study = mr.compare({"chain": chain}, {"mine": lambda sets: ["a", "c"]})
+    >>> chain = mr.Collection([["a", "b"], ["b", "c"]])
+    >>> study = mr.compare({"chain": chain}, {"mine": lambda _: ["a", "c"]})
     >>> mr.tabulate(study)[["table", "minimum", "mine"]]
        table minimum mine
     0  chain       1    2
@@ -120,7 +120,7 @@ def _means(values: "pd.Series[Any]", column: str) -> str:
     mean = numbers.mean()
     if column == "seconds":
         return f"{mean:.{4 if mean < 0.01 else 3 if mean < 1 else 2 if mean < 10 else 1}f}"
-    if len(numbers) == 1:
+    if numbers.nunique() == 1:
         return format(mean, _FORMATS.get(column, "g"))
     form = _FORMATS.get(column, ".1f")
     return f"{mean:{form}} ± {numbers.std():{form}}"

@@ -50,13 +50,13 @@ def _rules(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]
     chosen = choose_attributes(fold, allowance, given, options)
     own = {name: value for name, value in options.items() if name not in SOLVE_OPTIONS}
     rules = fold.problem.rules(chosen.attributes, time_limit=allowance.time_limit, **own)
+    if not rules.complete:
+        raise OutOfTime("The rules were not finished within the time limit. Raise the time limit.")
     return Trial(chosen.attributes, chosen.reduct, scores={("rules",) * 2: fold.score_rules(rules)})
 
 
 def _frontier(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]) -> Trial:
-    frame = allowance.spend(partial(fold.problem.frontier, **options))  # type: ignore[attr-defined]
-    if frame.attrs.get("interrupted"):
-        raise KeyboardInterrupt
+    frame = allowance.spend(partial(fold.problem.frontier, **options))
     enough = next(iter(frame["attributes"][frame["enough"]]), ())
     return Trial(enough, answers=frame["attributes"].to_dict() | {"enough": enough})
 

@@ -23,8 +23,6 @@ from minreduct.support.bits import Indices
 from minreduct.support.names import as_tuple, listing, one_of
 from minreduct.support.runtime import OutOfTime, Run, check_time_limit
 
-__all__ = ["Validation", "validate"]
-
 
 def validate(
     table: Any,

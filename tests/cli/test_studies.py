@@ -1,6 +1,7 @@
 """`minreduct compare` and `minreduct sweep`."""
 
 import json
+import re
 import shlex
 import shutil
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import minreduct as mr
 from minreduct.cli import main
 
 
@@ -56,6 +58,30 @@ def test_an_interrupted_study_is_still_saved(run):
     assert Path("part.csv").read_text().count("not run: interrupted") == 2
 
 
+def test_ctrl_c_in_a_users_function_keeps_the_other_answers(run):
+    rows = run("compare clinic.csv --methods johnson --heuristic own.py:stop --json", 130)
+    assert [row["size"] for row in rows] == [5, 5, None]
+
+
+def test_one_command_for_a_paper(run):
+    line = "compare 'c*.csv' --methods frequency --heuristic own.py:first --repeats 2 --paper out"
+    text = run(line)
+    assert "Held-out accuracy" in text and "Friedman's test" in text and "Wilcoxon" in text
+    document = Path("out/minreduct-results.tex").read_text("utf-8")
+    needed = re.findall(r"\\(?:input|includegraphics)\S*?\{(.*?)(\.pdf)?\}", document)
+    assert {("minreduct-size-ranks", ".pdf"), ("minreduct-accuracy-tests", "")} < set(needed)
+    assert all(Path("out", name + (ending or ".tex")).exists() for name, ending in needed)
+    assert len(Path("out/minreduct-runs.csv").read_text("utf-8").splitlines()) == 1 + 2 * 4
+
+
+def test_folds_fit_the_preparation_on_their_own_rows(run):
+    (row,) = run("compare iris.csv --methods '' --bins 3 --binning quantile --folds 3 --json")
+    expected = mr.validate(
+        "iris.csv", prepare=lambda table: table.bin(3, "quantile"), folds=3, classifiers="knn"
+    )
+    assert row["accuracy"] == expected.accuracy.loc["knn", "reduct"]
+
+
 def test_sweep(run):
     rows = run("sweep iris.csv --values 0.1:0.2:3 --metric manhattan --folds 2 --json")
     assert [row["radius"] for row in rows] == [0.1, 0.15, 0.2]
@@ -73,6 +99,9 @@ def test_sweep(run):
         ("compare cars.csv --heuristic own.py", "FILE.py:NAME"),
         ("compare cars.csv --heuristic own.py:last", "no function 'last'"),
         ("compare cars.csv --heuristic absent.py:f", "Can't load"),
+        ("compare cars.csv --paper .", "a folder of its own"),
+        ("compare cars.csv --paper own.py", "is a file"),
+        ("compare cars.csv --repeats 0", "from 1 up"),
         ("compare one.csv two.csv", "Not one"),
         ("sweep iris.csv --radius 0.1", "sets --radius itself"),
         ("sweep iris.csv --values 1:2", "FIRST:LAST:COUNT"),

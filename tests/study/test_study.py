@@ -1,22 +1,17 @@
-"""Comparisons across tables, sweeps, validation and their export."""
+"""Comparisons across tables."""
 
 import gzip
-import io
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import StratifiedKFold, cross_val_score
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
 
 import minreduct as mr
-from minreduct.study.export import as_csv, as_latex, as_markdown
 
 INSTANCES = Path(__file__).parents[2] / "instances"
 WINE, CARS, CLINIC = (INSTANCES / f"{name}.csv" for name in ("wine", "cars", "clinic"))
@@ -53,7 +48,7 @@ def test_a_folder_skips_other_files_and_outlives_a_bad_table(tmp_path):
 
 def test_every_kind_of_source_and_options_for_one_table():
     frame = pd.read_csv(INSTANCES / "xu-2006.csv")
-    sources = [INSTANCES / "flats.csv", frame, mr.Problem(CARS, "classical"), mr.Collection(["ab"])]
+    sources = [INSTANCES / "flats.csv", frame, mr.Problem(CARS, "classical"), mr.Collection([["a", "b"]])]
     study = mr.compare(sources, [], per_table={"flats": {"model": FLATS}})
     assert study["table"].tolist() == ["flats", "table 2", "cars", "table 4"]
     assert study["model"].tolist()[:3] == ["dominance", "classical", "classical"]
@@ -108,7 +103,7 @@ def test_threads_and_dask_give_what_one_thread_does():
     def studies(**where):
         tables = [CARS, CLINIC, mr.Problem(CLINIC, "classical"), "absent.csv"]
         swept = mr.sweep(WINE, "rows", [0.5], folds=2, prepare=lambda one: one.bin(3), **where)
-        return untimed(mr.compare(tables, **where)), untimed(swept)
+        return untimed(mr.compare(tables, folds=2, **where)), untimed(swept)
 
     expected = studies(n_jobs=1)
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
@@ -116,119 +111,82 @@ def test_threads_and_dask_give_what_one_thread_does():
         for where in {"n_jobs": 2}, {"executor": client}:
             for found, frame in zip(studies(**where), expected, strict=True):
                 pd.testing.assert_frame_equal(found, frame)
+    for study in mr.compare, mr.sweep, mr.validate:
+        with pytest.raises(mr.MinreductError, match="client is closed"):
+            study(WINE, executor=client)
 
 
-def test_a_sweep_agrees_with_a_pipeline_on_the_same_folds():
-    frame = pd.read_csv(WINE)
-    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
-    folds = StratifiedKFold(3, shuffle=True, random_state=4)
-
-    def scores(*steps):
-        pipeline = make_pipeline(*steps, MinMaxScaler(), KNeighborsClassifier(3))
-        return cross_val_score(pipeline, X, y, cv=folds)
-
-    row = mr.sweep(WINE, "radius", [0.1], folds=3, seed=4).loc[0.1]
-    reduced = scores(mr.ReductSelector(radius=0.1, prefer=None))
-    expected = [reduced.mean(), reduced.max(), scores().mean(), 1 - row["size"] / 13]
-    assert row[["knn", "knn_best", "knn_all", "reduction"]].tolist() == pytest.approx(expected)
+def everything(problem):
+    return problem.table.attributes
 
 
-def test_preparation_is_fitted_on_the_training_rows():
+def test_a_heuristic_is_judged_as_it_answered():
+    study = mr.compare({"chain": mr.Collection([["a", "b"], ["b", "c"]])}, {"all": lambda sets: list("abc")})
+    row = study.iloc[1]
+    assert row[["size", "pruned_size", "gap", "optimal"]].tolist() == [3, 1, 2, False]
+    assert row["attributes"] == ("a", "b", "c")
+    summary = mr.summarize(study).loc["all"]
+    assert summary[["optimal", "optimal_max", "no_reduct"]].tolist() == [0, 0, 1]
+    assert mr.tabulate(study)["all"].tolist() == ["3*"]
+
+
+def test_a_spare_attribute_counts_though_it_is_free_or_screened_out():
+    free = mr.Collection([["a", "b"]], costs={"a": 0, "b": 0}).compare({"both": lambda sets: ["a", "b"]})
+    assert free["optimal"].tolist() == [True, False]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=list("abc"))
+    problem = mr.Problem(frame.assign(d=frame["a"] > 0))
+    assert problem.attributes == ("a",)
+    row = problem.compare(everything).loc["everything"]
+    assert (row["size"], row["gap"], row["note"]) == (3, 2, "no reduct: could drop b, c")
+
+
+def test_a_slow_heuristic_loses_neither_its_answer_nor_the_minimum():
+    def slow(sets):
+        time.sleep(0.6)
+        return ["a", "c"]
+
+    sets = mr.Collection([["a", "b"], ["b", "c"]])
+    frame = sets.compare([slow, everything], time_limit=0.5)
+    assert frame["gap"].tolist()[:2] == [0, 1] and frame.loc["exact", "optimal"]
+    assert frame.loc["everything", "note"] == "skipped: the time limit had passed"
+
+
+def test_repeats_get_seeds_and_are_averaged():
+    def by_seed(sets, seed=None):
+        return {4: ["b"], 5: ["a", "c"], 6: ["a"]}[seed]
+
+    study = mr.compare(mr.Collection([["a", "b"], ["b", "c"]]), ["johnson", by_seed], repeats=3, seed=4)
+    assert study["run"].tolist() == [0, 0, 0, 1, 2]
+    summary = mr.summarize(study).loc["by_seed"]
+    assert summary[["answered", "size", "optimal", "no_reduct"]].tolist() == [1, 1.5, 1 / 3, 1]
+    assert mr.tabulate(study)["by_seed"].tolist() == ["1.5 ± 0.7 [2/3]"]
+
+
+def test_held_out_scores_are_those_of_validation_and_see_only_training_rows():
     seen = []
 
-    def widened(table):
-        seen.append(len(table))
-        return table.widen(0.5)
+    def first_two(problem):
+        seen.append(len(problem.table))
+        return problem.attributes[:2]
 
-    swept = mr.sweep(INSTANCES / "iris.csv", "alpha", [0.3, 0.7], folds=3, prepare=widened)
-    assert sorted(set(seen)) == [100, 150] and seen.count(150) == 1  # once, to stratify
-    assert swept.loc[0.3, "gamma_all"] < swept.loc[0.7, "gamma_all"]
-
-
-def test_sweeps_over_quality_and_rows():
-    by_quality = mr.sweep(CLINIC, "quality", [0.5, 1], folds=2)
-    assert by_quality.loc[0.5, "size"] < by_quality.loc[1, "size"]
-    assert (by_quality["gamma"] >= by_quality.index * by_quality["gamma_all"]).all()
-    by_rows = mr.sweep(mr.Problem(WINE, mr.Neighborhood(0.2)), "rows", [0.001, 0.2, 1], folds=2)
-    assert by_rows["size"].is_monotonic_increasing and by_rows["size"].iloc[0] == 0
-
-
-def test_given_pseudo_labels_follow_the_rows():
-    model = mr.Neighborhood(pseudo_labels=np.arange(150) // 50)
-    assert mr.sweep(INSTANCES / "iris.csv", values=[0.3], model=model)["size"].tolist() == [0]
+    tables = [CLINIC, mr.Collection([["a", "b"]])]
+    study = mr.compare(tables, ["frequency", first_two], folds=3, seed=1, n_jobs=1)
+    assert seen == [60, 40, 40, 40]
+    for row, method in enumerate(["exact", "frequency", first_two]):
+        found = mr.validate(CLINIC, method=method, folds=3, seed=1, classifiers="knn", shuffles=0)
+        for score in "accuracy", "balanced_accuracy", "roc_auc":
+            expected = getattr(found, score).loc["knn", ["reduct", "all"]].tolist()
+            assert study.loc[row, [score, f"{score}_all"]].tolist() == expected
+    assert study["accuracy"][3:].isna().all()
+    assert mr.tabulate(study, "accuracy").iloc[1, 1:].tolist() == ["-"] * 4
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"over": "size"}, "no parameter"),
-        ({"model": "classical"}, "radius is for the neighborhood"),
-        ({"values": []}, "one or more numbers"),
-        ({"over": "rows", "values": [2]}, "at most 1"),
-        ({"folds": 1}, "from 2 up"),
-        ({"decision": None}, "needs a decision"),
-        ({"methd": "johnson"}, "Did you mean 'method'"),
-        ({"values": [0.1], "method": "best"}, "no method"),
-    ],
-)
-def test_sweep_refusals(options, message):
-    with pytest.raises(mr.MinreductError, match=message):
-        mr.sweep(WINE, **options)
+def test_wildcards_expand_without_a_shell(tmp_path):
+    for name in "a1.csv", "a2.csv", "b.csv", "a[1].csv", "~$a3.csv":
+        shutil.copy(CARS, tmp_path / name)
 
+    def tables(pattern):
+        return mr.compare(str(tmp_path / pattern), [])["table"].tolist()
 
-def test_validation_finds_structure():
-    found = mr.validate(
-        WINE, folds=3, classifiers=["knn"], keep="ash", model=mr.Neighborhood("auto")
-    )
-    accuracy = found.accuracy.loc["knn"]
-    assert accuracy["majority"] == pytest.approx(71 / 178, abs=0.01)
-    assert accuracy["reduct"] > 0.85 and accuracy["all"] > 0.85
-    assert found.chosen["ash"] == 3 and found.chosen.sum() == sum(r.size for r in found.reducts)
-    assert found.may_be_chance is False is found.to_dict()["may_be_chance"]
-    assert all(one.settings == found.minimum.settings for one in found.shuffled)
-    assert "Random labels need more" in str(found) and "<table>" in found._repr_html_()
-
-
-def test_validation_exposes_noise():
-    rng = np.random.default_rng(0)
-    found = mr.validate(rng.integers(2, size=(40, 31)), classifiers="knn")
-    assert found.may_be_chance and "may be chance" in str(found)
-    assert found.accuracy.loc["knn", "reduct"] < 0.75
-
-
-def test_validation_of_a_binned_decision_and_of_intervals():
-    binned = mr.validate(WINE, decision="alcohol", prepare=lambda t: t.bin(2), classifiers="svm")
-    assert binned.accuracy.loc["svm", "all"] > binned.accuracy.loc["svm", "majority"]
-    assert mr.validate(INSTANCES / "birds.csv", classifiers="knn").minimum.model == "interval"
-
-
-NAMES = pd.DataFrame(
-    {"=x": [-1.5, None], "attributes": [("=1+1", "<b>"), ("a_b%", "a|b\n")]},
-    pd.Index(["[t]", "@u"], name="table"),
-)
-
-
-def test_names_stay_text():
-    back = pd.read_csv(io.StringIO(as_csv(NAMES)))
-    assert back.columns[1] == "'=x" and back.iloc[0].tolist() == ["[t]", -1.5, "'=1+1, <b>"]
-    assert back.loc[1, "table"] == "'@u"
-    assert as_markdown(NAMES).splitlines()[2:] == [
-        r"| \[t\] | -1.5 | =1+1, \<b\> |",
-        r"| @u |  | a\_b%, a\|b |",
-    ]
-    assert as_latex(NAMES).splitlines()[4:6] == [
-        r"{[}t] & -1.5 & =1+1, \textless{}b\textgreater{} \\",
-        r"@u &  & a\_b\%, a\textbar{}b \\",
-    ]
-
-
-def test_export_never_replaces_a_table(tmp_path):
-    table = shutil.copy(CARS, tmp_path)
-    study = mr.compare(table)
-    for frame in study, study[["table", "size"]], mr.summarize(study):
-        with pytest.raises(mr.MinreductError, match="is the input file"):
-            mr.export(frame, table)
-    with pytest.raises(mr.MinreductError, match=r"\.csv, \.md or \.tex"):
-        mr.export(study, tmp_path / "study.xlsx")
-    mr.export(study, tmp_path / "study.csv")
-    assert pd.read_csv(tmp_path / "study.csv")["size"].tolist() == study["size"].tolist()
+    assert tables("*a?.csv") == ["a1", "a2"] and tables("a[1].csv") == ["a[1]"]
+    assert mr.compare(tmp_path / "*.arff").loc[0, "note"].startswith("failed")
