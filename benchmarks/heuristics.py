@@ -1,19 +1,22 @@
 """The heuristics' lengths beside the minimum, over a folder of CSV tables.
 
-Each table is posed under the model that "auto" chooses. Those that the folder's `orders.json`
-ranks are also posed under dominance. That file maps each table's columns to "gain", "cost",
-"none", or their labels from worst to best.
+Each table is posed under the model that "auto" chooses, except that measurements are not cut: they
+get the neighborhood model, as in the papers. Tables that the folder's `orders.json` ranks are also
+posed under dominance. That file maps each table's columns to "gain", "cost", "none", or their
+labels from worst to best.
 """
 
 import argparse
 import json
 import platform
+import sys
 from pathlib import Path
 
 import pandas as pd
 
 import minreduct as mr
 from benchmarks.results_page import fill_in
+from minreduct.methods.solving import METHODS
 from minreduct.models import MODELS
 from minreduct.study.export import as_markdown
 from minreduct.study.tabulation import span, tabulate
@@ -27,14 +30,25 @@ def dominance(ranks):
     )
 
 
+def uncut(path):
+    problem = mr.Problem(path)
+    if problem.cuts or problem.set_aside:
+        return mr.Problem(problem.table, mr.Neighborhood("auto"))
+    return problem
+
+
 def measure(folder, **limits):
     files = {path.name.split(".")[0]: path for path in sorted(folder.glob("*.csv*"))}
-    studies = [mr.compare(files, **limits)]
+    studies = [mr.compare(files, METHODS, load=uncut, **limits)]
     if (ranks := folder / "orders.json").exists():
         orders = json.loads(ranks.read_text())
         models = {name: {"model": dominance(order)} for name, order in orders.items()}
-        studies.append(mr.compare({n: files[n] for n in orders}, per_table=models, **limits))
-    return pd.concat(studies, ignore_index=True)
+        ranked = {name: files[name] for name in orders}
+        studies.append(mr.compare(ranked, METHODS, per_table=models, **limits))
+    study = pd.concat(studies, ignore_index=True)
+    for row in study[study["model"].isna()].itertuples():
+        print(f"Skipped {row.table}: {row.note}", file=sys.stderr)
+    return study
 
 
 def written(study, seconds, jobs):
@@ -55,9 +69,7 @@ def written(study, seconds, jobs):
     for model, part in studies.items():
         shapes = part.groupby("table")[["rows", "columns"]].first()
         sizes = shapes.join(tabulate(part).set_index("table").drop(columns="model"))
-        parts += [f"### {model.capitalize()}\n", as_markdown(sizes)]
-    failed = study[study["model"].isna()]
-    parts += [f"- {row.table}: {row.note}\n" for row in failed.itertuples()]
+        parts += [f"## {model.capitalize()}\n", as_markdown(sizes)]
     return "\n".join(parts)
 
 

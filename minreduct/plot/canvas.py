@@ -30,8 +30,9 @@ def save(ax: Axes, path: str | os.PathLike[str]) -> None:
     Examples
     --------
     >>> import minreduct as mr, tempfile
+    >>> ax = mr.plot.matrix(mr.Collection([["a", "b"], ["b", "c"]]))
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     mr.plot.save(mr.plot.matrix(mr.Collection([["a", "b"], ["b", "c"]])), f"{folder}/sets.png")
+    ...     mr.plot.save(ax, f"{folder}/sets.png")
     """
     figure: Any = ax.figure
     try:

@@ -112,9 +112,9 @@ def frontier(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     Examples
     --------
     >>> import minreduct as mr, pandas as pd
-    >>> frame = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "d": [0, 0, 0, 1]})
-    >>> mr.plot.frontier(mr.Problem(frame).frontier(measure="positive")).get_ylabel()
-    'Share kept: positive'
+    >>> frame = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 0, 1, 1] * 10, "d": ["no", "yes"] * 20})
+    >>> mr.plot.frontier(mr.Problem(frame).frontier()).get_legend().get_texts()[-1].get_text()
+    'enough: 1'
     """
     if frame.empty:
         raise MinreductError("The frontier has no rows, so there is nothing to draw.")

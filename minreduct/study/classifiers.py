@@ -18,7 +18,7 @@ MOST_ROWS = 5000
 _CELLS_PER_SLICE = 1 << 29
 """Held-out rows times training cells: a fraction of a second of computing distances."""
 _POLL = 0.05
-_GRACE = 0.3
+_GRACE = 0.2
 """Seconds for an abandoned classifier to end its slice. Both are well within the one second by
 which a time limit may be overrun."""
 

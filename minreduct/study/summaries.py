@@ -102,9 +102,10 @@ def sweep(frame: pd.DataFrame) -> Page:
             [name, *(f"{text:>5}" for text in _figures(row)), f"{row['optimal']:6.0%}"]
             for name, row in [*named, ("mean", done.mean())]
         ]
+        fewest, most = done["folds"].min(), done["folds"].max()
         header = ("size", "saved", "gamma", "3-NN", "bal.", "all", "SVM", "bal.", "all")
         blocks += [
-            Headline(f"Means over {span(done['folds'].min(), done['folds'].max())} folds"),
+            Headline(f"Means over {span(fewest, most)} fold{'s' * bool(most > 1)}"),
             Grid(lines, (over, *(f"{title:>5}" for title in header), "proved")),
             "",
             "saved: the reduction rate. 3-NN, SVM: held-out accuracy in percent, then the",

@@ -108,8 +108,7 @@ def validate(
             for place, job in enumerate(jobs)
         ]
         results = run_all(tasks, n_jobs, executor, progress)
-    sampled = sampling_notes(names, len(parts[0][0]))
-    return _gathered(results[: len(parts)], results[len(parts) :], names, sampled)
+    return _gathered(results[: len(parts)], results[len(parts) :], names, len(parts[0][0]))
 
 
 def _minimum(
@@ -130,7 +129,7 @@ def _shuffled(recipe: Recipe, whole: Problem, order: Indices) -> Problem:
 
 
 def _gathered(
-    folds: list[Any], minima: list[Any], classifiers: list[str], notes: list[str]
+    folds: list[Any], minima: list[Any], classifiers: list[str], training_rows: int
 ) -> Validation:
     failures = [one for one in (*folds, *minima) if isinstance(one, Failure)]
     for failure in failures:
@@ -142,6 +141,8 @@ def _gathered(
         late = OutOfTime("Not one fold was validated within the time limit. Raise the time limit.")
         raise KeyboardInterrupt if interrupted else late
     minimum, *shuffled = [one if isinstance(one, Reduct) else None for one in minima] or [None]
+    used = [name for name in classifiers if any(("all", name) in one.scores for one in trials)]
+    notes = sampling_notes(used, training_rows)
     if missed := list(_unfinished(trials, len(folds), minima, classifiers)):
         cause = "Interrupted" if interrupted else "Out of time"
         notes = [f"{cause}, so this leaves out {listing(missed)}.", *notes]

@@ -48,7 +48,12 @@ def test_a_folder_skips_other_files_and_outlives_a_bad_table(tmp_path):
 
 def test_every_kind_of_source_and_options_for_one_table():
     frame = pd.read_csv(INSTANCES / "xu-2006.csv")
-    sources = [INSTANCES / "flats.csv", frame, mr.Problem(CARS, "classical"), mr.Collection([["a", "b"]])]
+    sources = [
+        INSTANCES / "flats.csv",
+        frame,
+        mr.Problem(CARS, "classical"),
+        mr.Collection([["a", "b"]]),
+    ]
     study = mr.compare(sources, [], per_table={"flats": {"model": FLATS}})
     assert study["table"].tolist() == ["flats", "table 2", "cars", "table 4"]
     assert study["model"].tolist()[:3] == ["dominance", "classical", "classical"]
@@ -121,7 +126,9 @@ def everything(problem):
 
 
 def test_a_heuristic_is_judged_as_it_answered():
-    study = mr.compare({"chain": mr.Collection([["a", "b"], ["b", "c"]])}, {"all": lambda sets: list("abc")})
+    study = mr.compare(
+        {"chain": mr.Collection([["a", "b"], ["b", "c"]])}, {"all": lambda sets: list("abc")}
+    )
     row = study.iloc[1]
     assert row[["size", "pruned_size", "gap", "optimal"]].tolist() == [3, 1, 2, False]
     assert row["attributes"] == ("a", "b", "c")
@@ -131,7 +138,9 @@ def test_a_heuristic_is_judged_as_it_answered():
 
 
 def test_a_spare_attribute_counts_though_it_is_free_or_screened_out():
-    free = mr.Collection([["a", "b"]], costs={"a": 0, "b": 0}).compare({"both": lambda sets: ["a", "b"]})
+    free = mr.Collection([["a", "b"]], costs={"a": 0, "b": 0}).compare(
+        {"both": lambda sets: ["a", "b"]}
+    )
     assert free["optimal"].tolist() == [True, False]
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=list("abc"))
     problem = mr.Problem(frame.assign(d=frame["a"] > 0))
@@ -155,7 +164,9 @@ def test_repeats_get_seeds_and_are_averaged():
     def by_seed(sets, seed=None):
         return {4: ["b"], 5: ["a", "c"], 6: ["a"]}[seed]
 
-    study = mr.compare(mr.Collection([["a", "b"], ["b", "c"]]), ["johnson", by_seed], repeats=3, seed=4)
+    study = mr.compare(
+        mr.Collection([["a", "b"], ["b", "c"]]), ["johnson", by_seed], repeats=3, seed=4
+    )
     assert study["run"].tolist() == [0, 0, 0, 1, 2]
     summary = mr.summarize(study).loc["by_seed"]
     assert summary[["answered", "size", "optimal", "no_reduct"]].tolist() == [1, 1.5, 1 / 3, 1]
