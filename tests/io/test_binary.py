@@ -35,6 +35,11 @@ def test_open_document_with_merged_cells(read, cells):
     assert cells(read(content)) == {"a": ["x", "y"], "class": ["p", "p"]}
 
 
+def test_a_table_that_starts_away_from_the_corner(read, cells):
+    table = read(workbook([[], [], *([None, None, *row] for row in SMALL)], merge="C4:C5"))
+    assert (cells(table), table.row_label(0)) == (SMALL_CELLS | {"a": [1, 1]}, "line 4")
+
+
 def test_only_the_values_of_the_sheet_that_is_read_count_towards_the_limit(read, cells):
     book = openpyxl.Workbook()
     for row in SMALL:

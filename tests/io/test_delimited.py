@@ -85,6 +85,8 @@ def test_lines_are_counted_through_a_file_of_several_slices(read, row):
 
 
 def test_overrides(read, cells):
+    with pytest.raises(MinreductError, match="no rows"):
+        read(PLAIN, skip=9)
     assert cells(read("1,2\n3,4\n", header=False)) == {"c1": [1, 3], "c2": [2, 4]}
     assert "header=False" in read("1,2\n3,4\n").notes[0]
     assert cells(read("x,y,z\n" + PLAIN, skip=1)) == CELLS

@@ -139,6 +139,14 @@ def test_a_declared_label_is_read_as_it_is_spelt(read, cells, labels):
     assert cells(table)["a"] == [*labels.replace("'", "").split(","), None]
 
 
+def test_arff_dates_follow_their_pattern_and_a_bare_label_may_hold_a_percent_sign(read, cells):
+    header = "@attribute day date 'dd/MM/yyyy'\n@attribute c {0-5%,more}\n@data\n"
+    assert cells(read(f"{header}01/02/2020,0-5% % a comment\n?,more\n")) == {
+        "day": [pd.Timestamp("2020-02-01"), None],
+        "c": ["0-5%", "more"],
+    }
+
+
 def test_a_number_may_stand_for_a_declared_label(read, cells):
     table = read("@attribute a {1,2}\n@attribute c {0.50}\n@data\n1.0,0.5\n1,0.50\n")
     assert cells(table) == {"a": [1, 1], "c": ["0.50", "0.50"]}

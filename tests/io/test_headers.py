@@ -24,6 +24,8 @@ def text(rows, separator=","):
         "p1 wet sand skip/p2 dry sand plant/p3 wet clay skip",
         "5.1 3.5 1.4 setosa/4.9 3 1.3 setosa/7 3.2 4.7 versicolor",
         "1.1 3.5 setosa/1.9 3 setosa/1.7 3.2 versicolor",
+        "1946 60/1947 72/1948 55",
+        "2024-01-01 3/2024-02-01 4",
         "0 1 0 1/1 1 0 0/0 0 1 1",
         "? wet 2 skip/1 dry 3 plant/2 wet 1 skip",
         "0.5 0.7 0.9/0.6 0.1 0.8/0.2 0.9 0.3",
@@ -53,6 +55,10 @@ def test_a_first_row_of_data_is_kept(read, cells, rows, separator):
 )
 def test_names_that_resemble_data_are_names(read, rows):
     assert len(read(text(rows))) == rows.count("/")
+
+
+def test_a_first_row_of_intervals_is_data(read):
+    assert len(read('"[1, 2]","[2, 3]",p\n"[0, 2]","[2, 4]",q\n')) == 2
 
 
 def test_a_doubtful_first_row_is_refused_until_it_is_settled(read):
@@ -118,7 +124,11 @@ def test_orange_headers_in_every_kind_of_file(read, cells, header, separator):
 
 @pytest.mark.parametrize(
     ("content", "decision"),
-    [("a\tb\n\t\nclass\t\np\tx\nq\ty\n", "a"), ("a\tb\nd\td\n\np\tx\nq\ty\n", "b")],
+    [
+        ("a,b\n\nd,d\n\nclass,\n\np,x\n\nq,y\n", "a"),
+        ("a\tb\n\t\nclass\t\np\tx\nq\ty\n", "a"),
+        ("a\tb\nd\td\n\np\tx\nq\ty\n", "b"),
+    ],
 )
 def test_one_of_oranges_lines_may_be_blank(read, content, decision):
     assert (len(read(content)), read(content).decision) == (2, decision)

@@ -179,6 +179,10 @@ def test_sets_and_lists_keep_their_members(cells, states):
     assert [members(found.text(code)) for code in found.codes] == states
 
 
+def test_a_list_that_runs_backwards_is_named():
+    assert "not intervals, because of [4, 3]" in Table({"x": [[1, 2], [4, 3]]}, None).notes[0]
+
+
 def test_sets_have_no_order_and_lists_have():
     assert column([{1, 9}, {9, 1}, [9, 1, 1], [1, 1, 9]]).codes.tolist() == [0, 0, 1, 2]
 
@@ -234,6 +238,12 @@ def test_lone_surrogates_and_nulls_stay_distinct(tmp_path, more):
         table.write(tmp_path / "out.csv")
         assert table.columns[0].kind is Kind.TEXT
         assert table.to_frame()["x"].nunique() == len(cells)
+
+
+def test_a_lone_surrogate_in_a_name_or_an_array():
+    frame = pd.DataFrame([[1]], columns=pd.Index(["a\ud800"], dtype=object))
+    assert Table(frame, None).to_frame().columns.tolist() == [r"a\ud800"]
+    assert Table(np.array([["a\ud800"]]), None).columns[0].text(0) == r"a\ud800"
 
 
 def test_a_lost_leading_zero_is_known():

@@ -1,6 +1,9 @@
 """Weka's ARFF, dense or sparse, and KEEL's dialect of it."""
 
 import re
+from contextlib import suppress
+
+import pandas as pd
 
 from minreduct.io.formats.declarations import (
     QUOTED,
@@ -16,17 +19,28 @@ from minreduct.io.formats.declarations import (
 )
 from minreduct.support.names import Name, one_of, positions
 from minreduct.table.column import Kind
-from minreduct.table.parsing.raw import Declared, Raw
+from minreduct.table.parsing.distinct import distinct
+from minreduct.table.parsing.raw import Declared, Factorised, Raw
 
 _KEYWORD = re.compile(r"@(relation|attribute|inputs?|outputs?|data)\b\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"({QUOTED}|[^\s{{]++)\s*+(?:\{{(.*)\}}|([a-zA-Z]+).*)")
+_DATE = re.compile(rf"(?:{QUOTED}|\S++)\s++date\s++(.+)", re.IGNORECASE)
 _CELL = re.compile(rf"\s*+((?:\d++\s++)?(?:{QUOTED})\s*+|[^,]*+),")
 _COMMENT = re.compile(rf"((?<![^\s,{{])(?:{QUOTED}))|%.*")
+_SPACED_COMMENT = re.compile(rf"({QUOTED})|\s%.*")
+_PERCENT_LABEL = re.compile(r"""@attribute[^{%]*+\{[^}'"%]*+%[^}]*+\}""", re.IGNORECASE)
+"""Weka refuses a bare label such as `5%`, but other programs write one."""
+_DATE_FIELDS = {"yyyy": "%Y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S"}
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+([0-9.eE+-]++)\s*+\}$")
 
 
 def read_arff(lines: list[str]) -> Raw:
-    content = ((number, _uncommented(text)) for number, text in significant(lines, "%"))
+    comment = _SPACED_COMMENT if any(map(_PERCENT_LABEL.match, lines)) else _COMMENT
+    content = (
+        (number, comment.sub(r"\1", text).strip() if "%" in text else text)
+        for number, text in significant(lines, "%")
+    )
+    dates: dict[Name, str] = {}
     columns: list[tuple[Name, Declared]] = []
     labels: list[list[str]] = []
     roles: dict[str, list[str]] = {}
@@ -40,6 +54,8 @@ def read_arff(lines: list[str]) -> Raw:
             name, declared, values = _attribute(line, match[2])
             columns.append((name, declared))
             labels.append(values)
+            if date := _DATE.fullmatch(match[2]):
+                dates[name] = unquoted(date[1])
         elif keyword != "relation":
             roles[keyword] = [unquoted(name) for name in _split(match[2]) if name.strip()]
     data = list(content)
@@ -49,14 +65,21 @@ def read_arff(lines: list[str]) -> Raw:
     for (column, _), values in zip(columns, labels, strict=True):
         if values:
             hold_to_labels(raw, column, values, "@attribute line")
+    for column, pattern in dates.items():
+        _read_dates(raw, column, pattern)
     if any(text.endswith("}") and _WEIGHT.search(text) for _, text in data):
         raw.notes.append("The rows' weights are not used: each row counts once.")
     _assign_roles(raw, roles)
     return raw
 
 
-def _uncommented(text: str) -> str:
-    return _COMMENT.sub(r"\1", text).strip() if "%" in text else text
+def _read_dates(raw: Raw, name: Name, pattern: str) -> None:
+    """Follow a date attribute's pattern, which is Java's. An unusual one leaves labels."""
+    format = re.sub("|".join(_DATE_FIELDS), lambda field: _DATE_FIELDS[field[0]], pattern)
+    codes, values = distinct(raw.columns[name])
+    with suppress(ValueError, re.error):
+        dates = pd.to_datetime([value.strip() for value in values], format=format.replace("'", ""))
+        raw.columns[name] = Factorised(codes, dates.to_numpy())
 
 
 def _attribute(line: Line, text: str) -> tuple[str, Declared, list[str]]:

@@ -165,6 +165,8 @@ def _single_spaced(data: bytes) -> bytes:
 
 def _detect_separator(lines: list[str]) -> str:
     starts = [line[:_SAMPLE_WIDTH].rstrip("\n") for line in lines if line.strip()]
+    if not starts:
+        return ","
     # Labels and headings hold spaces too often to let them compete with a likelier separator.
     everywhere = [
         mark for mark in ",;\t|" if all(mark in line for line in starts[len(starts) // 2 :])

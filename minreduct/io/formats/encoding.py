@@ -13,7 +13,8 @@ _SAMPLE = 200_000
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text without a byte order mark, and a note if another encoding had to be guessed."""
     notes = []
-    if encoding is None and (encoding := _other_encoding(data)):
+    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if encoding is None and (encoding := _other_encoding(data)) and not marked:
         notes.append(f"The encoding is taken to be {encoding}. If letters look wrong, name it.")
     try:
         data = data.decode(encoding).encode(errors="replace") if encoding else data

@@ -20,11 +20,11 @@ class _Cell(Enum):
     """How a column's first cell stands to the others."""
 
     NAME = auto()
-    """A word above numbers or intervals."""
+    """A word above numbers, intervals or dates."""
     NEW = auto()
     """A label that never recurs among labels that do, or a number far from the others."""
     LABEL = auto()
-    """A label that recurs."""
+    """A label that recurs, or an interval or date above others."""
     NUMBER = auto()
     """A number like the others."""
     UNTOLD = auto()
@@ -46,7 +46,7 @@ def is_data(names: list[str], columns: list[Cells], lines: Any, header: bool | N
     if like and _Cell.NAME not in verdicts:
         if header or not names[0] or _count_up([names[at] for at in given], verdicts):
             return False
-        if like * 2 > len(verdicts):
+        if like * 2 >= len(verdicts) + (_Cell.NEW in verdicts):
             if _Cell.NEW not in verdicts or len(set(names)) < len(names):
                 return True
             raise MinreductError(
@@ -73,8 +73,10 @@ def _verdict(name: str, column: Cells, repeats: Any) -> _Cell:
         return _Cell.NUMBER if lo - slack <= own <= hi + slack else _Cell.NEW
     if name in cells.MISSING_MARKS or (numeric and _is_missing(name)):
         return _Cell.LABEL
-    ranges = known and all(map(cells.interval, known)) and not cells.interval(name)
-    if ranges or (numeric and len(numbers) == len(known)):
+    for shape in cells.interval, cells.DATE.match:
+        if known and all(map(shape, known)):
+            return _Cell.LABEL if shape(name) else _Cell.NAME
+    if numeric and len(numbers) == len(known):
         return _Cell.NAME
     if holding(column, name).sum() > len(repeats):
         return _Cell.LABEL
@@ -82,7 +84,7 @@ def _verdict(name: str, column: Cells, repeats: Any) -> _Cell:
 
 
 def _count_up(names: list[str], verdicts: list[_Cell]) -> bool:
-    """Whether the names are positions, years or letters in order. The decision's may be any."""
+    """Whether the names are letters, years or positions in order; a decision 0 comes last."""
     if len(set(names)) < len(names):
         return False
     if all(len(name) == 1 and name.isalpha() for name in names[:-1]):
@@ -91,7 +93,7 @@ def _count_up(names: list[str], verdicts: list[_Cell]) -> bool:
     numbers = [number for name in names if (number := _number(name)) is not None]
     if not numbers or _Cell.LABEL in verdicts:
         return False
-    ordered = numbers[:-1] if _number(names[-1]) is not None else numbers
+    ordered = numbers[:-1] if names[-1] == "0" else numbers
     whole = all(isinstance(number, int) for number in numbers)
     return (whole or _Cell.NEW in verdicts) and all(a < b for a, b in pairwise(ordered))
 

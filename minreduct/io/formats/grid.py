@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from minreduct.errors import MinreductError
 from minreduct.support.names import counted
 from minreduct.support.runtime import checkpoint
+from minreduct.table.column import objects
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.bulk import Texts, is_texts
-from minreduct.table.parsing.distinct import distinct_texts, each
+from minreduct.table.parsing.distinct import distinct, distinct_texts, each
 from minreduct.table.parsing.raw import Cells, Factorised, check_size
 
 BLANKS = " \t\xa0\x1a"
@@ -76,7 +77,10 @@ def as_texts(column: Cells) -> Texts:
 
 def holding(column: Cells, text: str) -> NDArray[np.bool_]:
     """Which cells are this text, but for spaces around them."""
-    return pc.equal(pc.utf8_trim(as_texts(column), BLANKS), text).to_numpy(zero_copy_only=False)
+    if not is_texts(column):
+        codes, values = distinct(column)
+        return holding(as_texts(objects([*values, None])), text)[codes]
+    return pc.equal(pc.utf8_trim(column, BLANKS), text).to_numpy(zero_copy_only=False)
 
 
 def rows_equal_to(columns: Sequence[Cells], row: Sequence[str]) -> NDArray[np.intp]:

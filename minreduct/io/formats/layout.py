@@ -65,7 +65,8 @@ def table_on(grid: Grid, layout: Layout) -> Raw:
     else:
         raw = Raw(_named(names, compacted(columns), header.rows > 0), pd.Index(lines), "line")
         header.declare(raw, dict(zip(kept, raw.columns, strict=True)))
-        notes += _doubts(names if layout.header is None else [], columns[0], int(lines[-1]))
+    guessed = layout.header is None and not layout.transpose
+    notes += _doubts(names if guessed else [], columns[0], int(lines[-1]))
     raw.decimal = _decimal_mark(columns)
     if raw.decimal == ",":
         notes.append("Numbers are read with decimal commas.")

@@ -16,7 +16,7 @@ def read_lers(lines: list[str]) -> Raw:
     above = []
     for _, text in content:
         above.append(text)
-        if text.rstrip().endswith("]"):
+        if re.search(r"(?<!\S)\]|\]\s*$", text):
             break
     if not (match := _HEADER.match(" ".join(above))):
         raise MinreductError("A LERS file starts with roles, < a a d >, and names, [ x y class ].")

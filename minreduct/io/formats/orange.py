@@ -19,13 +19,18 @@ _PREFIXED = re.compile(r"(?=[^#])([cimw]{0,2})([CDNST]?)([cimw]{0,2})#(\w.*)", r
 
 def orange_header(head: list[list[str]], lines: list[int], known: bool) -> Header | None:
     """The header, if it is one of Orange's. Unless that is `known`, it must be unlike data."""
-    header = _three_lines(head, lines, known) or _one_line(head[0], known)
+    by_line = {line - lines[0]: row for line, row in zip(lines[1:3], head[1:3], strict=True)}
+    flagged = len(head) > 2 and any(cell.strip() in ("class", "meta") for cell in head[2])
+    header = (
+        (_three_lines(head, {1: head[1], 2: head[2]}, known) if flagged else None)
+        or _three_lines(head, by_line, known)  # either line may be blank
+        or _one_line(head[0], known)
+    )
     return header or (_header(head[0], 1, [], []) if known else None)
 
 
-def _three_lines(head: list[list[str]], lines: list[int], known: bool) -> Header | None:
-    rows = {line - lines[0]: row for line, row in zip(lines[1:3], head[1:3], strict=True)}
-    types = [cell.strip() for cell in rows.get(1, [])]  # either line may be blank
+def _three_lines(head: list[list[str]], rows: dict[int, list[str]], known: bool) -> Header | None:
+    types = [cell.strip() for cell in rows.get(1, [])]
     if not all(kind in ("", *_TYPES) or " " in kind for kind in types):
         return None
     flags = [{flag for flag in _words(cell) if "=" not in flag} for cell in rows.get(2, [])]

@@ -73,8 +73,10 @@ def _sheet(data: bytes, wanted: str | int | None) -> tuple[NDArray[Any], list[st
         sheet = load(names[int(wanted)] if by_place else one_of(str(wanted), names, "sheet"))
     if sheet.end is None:
         raise MinreductError(f"The sheet {sheet.name!r} is empty.")
-    check_size(sheet.end[0] + 1, sheet.end[1] + 1, MAX_OBJECTS)
-    cells = np.array(sheet.to_python(skip_empty_area=False), dtype=object)
+    check_size(*(shape := (sheet.end[0] + 1, sheet.end[1] + 1)), MAX_OBJECTS)
+    cells = np.empty(shape, object)
+    for place, row in enumerate(sheet.iter_rows(empty_as_none=True)):  # without any left margin
+        cells[place, -len(row) :] = row
     merged = _ods_merges(archive, sheet.name) if archive and is_ods else sheet.merged_cell_ranges
     for (top, left), (bottom, right) in merged:
         if left == right < cells.shape[1] and top < len(cells):  # wider ones are titles

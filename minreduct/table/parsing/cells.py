@@ -62,11 +62,16 @@ def tidy(text: str) -> str:
     """Text without what the eye can't see: outer spaces, composed or decomposed accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
-        text = text.encode(errors="backslashreplace").decode()  # no file can hold a surrogate
+        text = encodable(text)
     text = text.strip()
     if text[:1] == "'" and FORMULA.match(text.lstrip("'")):
         return text.lstrip("'")  # the apostrophe that keeps a spreadsheet from evaluating it
     return text
+
+
+def encodable(text: str) -> str:
+    """With any lone surrogate, which no file or terminal can hold, spelt out as an escape."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def number(cell: object, decimal: str = ".") -> Number | None:

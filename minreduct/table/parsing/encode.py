@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NoReturn, TypeGuard
@@ -140,6 +141,8 @@ class _Encoder:
     def _from_distinct(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
         if values.dtype != object:
             return self._numbers(codes, values)
+        if len(values) > _FEW and {*map(type, values)} == {float}:  # as in a workbook
+            return self._numbers(codes, values.astype(np.float64))
         if len(values) > _FEW and pd.api.types.infer_dtype(values) == "string":
             texts = pa.array(each(cells.tidy, values), pa.large_string())
             if column := self._in_bulk(codes, texts):
@@ -312,7 +315,8 @@ def _typed(found: list[Any]) -> NDArray[Any] | None:
     if isinstance(first, datetime.date | np.datetime64) or cells.DATE.match(str(first)):
         return bulk.times(pa.array(each(str, found), pa.large_string()))
     if not isinstance(first, str) and (kind := pd.api.types.infer_dtype(found)) in _TYPED:
-        return _TYPED[kind](objects(found))
+        with suppress(pd.errors.OutOfBoundsTimedelta):
+            return _TYPED[kind](objects(found))
     return None
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from minreduct.errors import MinreductError
 from minreduct.table.column import objects
+from minreduct.table.parsing.cells import encodable
 from minreduct.table.parsing.raw import Cells, Raw, by_name, check_size
 
 
@@ -17,12 +18,13 @@ def from_memory(data: Any) -> Raw:
         check_size(*data.shape)
         columns = {series.name: _from_polars(series) for series in data.get_columns()}
         return Raw(columns, pd.RangeIndex(len(data)))
-    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "biuf":
+    if type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "biufU":
         check_size(*data.shape)
         return Raw(dict(enumerate(data.T)), pd.RangeIndex(len(data)))
     frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
     check_size(*frame.shape)
-    return Raw(by_name(frame.columns.tolist(), _columns(frame)), frame.index)
+    names = [encodable(one) if isinstance(one, str) else one for one in frame.columns.tolist()]
+    return Raw(by_name(names, _columns(frame)), frame.index)
 
 
 def _columns(frame: pd.DataFrame) -> list[Cells]:

@@ -28,7 +28,7 @@ def _is_word_above_numbers(column: Column) -> bool:
     if column.kind is not Kind.TEXT or column.nominal or column.order or len(column.levels) < 4:
         return False
     first = column.codes[0]
-    are_words = (cells.number(label) is None for label in column.levels)
+    are_words = (cells.number(one) is None and not cells.DATE.match(one) for one in column.levels)
     only_first = all(word == (code == first) for code, word in enumerate(are_words))
     return only_first and int((column.codes == first).sum()) == 1
 
@@ -55,5 +55,10 @@ def remarks(column: Column) -> Iterator[str]:
         absent = [word for word in words if word.lower() in cells.MISSING_WORDS]
         if absent and absent == words and len(labels) > len(words):
             yield f"In {column.name!r}, {listing(absent)} is a label: it is not listed as missing."
+    elif labels and labels[0][:1] == "[" and all(ends := list(map(cells.interval, labels))):
+        if backwards := [
+            one for one, pair in zip(labels, ends, strict=False) if pair and pair[0] > pair[1]
+        ]:
+            yield f"{column.name!r} is read as lists, not intervals, because of {backwards[0]}."
     elif words and len(labels) >= 3 * len(words):
         yield f"{column.name!r} is read as labels, not numbers, because of {listing(words, 4)}."
