@@ -11,6 +11,7 @@ from minreduct.criteria import CRITERIA, Criterion, named_criterion
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.formulation.terms import Terms
+from minreduct.methods.best_subsets import best_subsets
 from minreduct.methods.predicting import score_of
 from minreduct.prediction.best_columns import Best, Search
 from minreduct.support.bits import Mask, mask_of
@@ -58,7 +59,20 @@ def frontier(
 
 
 def _preserving(formulation: TableFormulation, criterion: Criterion, max_size: int) -> pd.DataFrame:
-    raise MinreductError("Only the measure 'prediction' has a frontier.")
+    found = best_subsets(formulation, criterion, max_size)
+    enough = next((one for one in found if one.sufficient), None)
+    rows = [
+        _record(formulation.terms, one.chosen, one.value)
+        | {"bound": one.bound, "optimal": one.optimal, "enough": one is enough}
+        for one in found
+    ]
+    why = formulation.choice.why
+    notes = [f"Model: {formulation.system.model.name} ({why})."] if why else []
+    frame = _frame(rows, formulation, criterion.name, notes)
+    if not frame["optimal"].all():
+        note = "The time limit cut the search short. The bounds say how much better may exist."
+        frame.attrs.update(cut_short=True, notes=(*frame.attrs["notes"], note))
+    return frame
 
 
 def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
@@ -110,6 +124,10 @@ def _record(terms: Terms, chosen: Mask, value: float) -> dict[str, Any]:
 def _frame(
     rows: list[dict[str, Any]], formulation: TableFormulation, measure: str, notes: Iterable[str]
 ) -> pd.DataFrame:
-    frame, source = pd.DataFrame(rows).set_index("size"), formulation.table.source
-    frame.attrs.update(measure=measure, notes=tuple(notes), sources=[str(source)] if source else [])
+    figures = ["value", "cost"] if measure == PREDICTION else ["value", "bound", "cost"]
+    frame = pd.DataFrame(rows, columns=["size", "attributes", *figures, "optimal", "enough"])
+    frame = frame.astype({"optimal": bool, "enough": bool}).set_index("size")
+    source = formulation.table.source
+    sources = [str(source)] if source else []
+    frame.attrs.update(measure=measure, notes=tuple(notes), cut_short=False, sources=sources)
     return frame

@@ -15,13 +15,14 @@ from typing import NamedTuple
 import numpy as np
 
 from minreduct.cover.bounds import Bounds
-from minreduct.cover.branch_and_bound.native import explore
+from minreduct.cover.branch_and_bound.exploration import explore
 from minreduct.cover.heuristics import pruned
 from minreduct.cover.subtrees import root
 from minreduct.errors import MinreductError
 from minreduct.formulation.formulation import Formulation
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.methods.predicting import columns_of, score_of
+from minreduct.prediction.merit import Merit
 from minreduct.prediction.separation import separations
 from minreduct.support.bits import Array, Mask, mask_of, toggled
 from minreduct.support.names import one_of
@@ -60,10 +61,10 @@ class Rating(NamedTuple):
 def _by_prediction(formulation: TableFormulation) -> Rating:
     score = score_of(formulation, formulation.terms, _MOST_ROWS)
     alone = score.gains([(one,) for one in range(len(score.members))])
+    merit = Merit(score, np.argsort(-alone, kind="stable").tolist())
 
     def marks(reducts: Sequence[Mask]) -> Array:
-        subsets = [tuple(np.flatnonzero(reduct).tolist()) for reduct in reducts]
-        return score.merits(subsets, alone.max()).round(2)
+        return merit.full([tuple(np.flatnonzero(reduct).tolist()) for reduct in reducts])
 
     return Rating(alone, marks)
 

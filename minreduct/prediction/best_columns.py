@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minreduct.prediction.interactions import interacting
+from minreduct.prediction.merit import Merit
 from minreduct.prediction.score import Score, Subset
 from minreduct.support.bits import Array
 from minreduct.support.runtime import lazy
@@ -23,7 +24,7 @@ _OVERHEAD = 40_000
 _SHORTLIST = 128
 """Attributes that the search draws on. A list of rows / 8 lost accuracy on public tables."""
 _CONTENDERS = 9
-"""The best subsets of a step are weighed by merit, and their attributes tried in exchanges."""
+"""The best subsets of a step are weighed in full, and their attributes tried in exchanges."""
 _EXCHANGE_ROUNDS = 3
 _BUDGET_STEPS = 64
 """Subsets that are extended in search of the best for each budget."""
@@ -106,9 +107,10 @@ class Search:
         return 2 + 0.004 * self.score.perfect
 
     def _by_chance(self, subset: Subset | frozenset[int]) -> float:
-        """The luckiest of n useless attributes gains about log(n) nats."""
-        chosen = len(subset) - len(self.kept)
-        return chosen * math.log(max(len(self.free), 1)) + len(subset) * self._per_attribute
+        """On random tables, the luckiest of n attributes gains about 1.4 log(n) nats, and each
+        further one under log(n)."""
+        chosen, luck = len(subset) - len(self.kept), math.log(max(len(self.free), 1))
+        return 2 + (chosen + 0.4 * (chosen > 0)) * luck + len(subset) * self._per_attribute
 
     def _settle(self, count: int, subset: Subset, optimal: bool) -> Best:
         self.found[count] = Best(subset, self.score.known[frozenset(subset)], optimal)
@@ -122,12 +124,13 @@ class Search:
         return min(compress(subsets, marks == marks.max()), key=self._price)
 
     @lazy
-    def _alone(self) -> Array:
-        return self.score.gains([(*self.kept, one) for one in self.free])
+    def _ranked(self) -> list[int]:
+        gains = self.score.gains([(*self.kept, one) for one in self.free])
+        return [self.free[one] for one in np.argsort(-gains, kind="stable").tolist()]
 
     @lazy
-    def _ranked(self) -> list[int]:
-        return [self.free[one] for one in np.argsort(-self._alone, kind="stable").tolist()]
+    def _merit(self) -> Merit:
+        return Merit(self.score, self._ranked)
 
     @lazy
     def _pairs(self) -> list[Subset]:
@@ -154,11 +157,11 @@ class Search:
         return leader
 
     def _contenders(self, subsets: Sequence[Subset]) -> list[Subset]:
-        order = np.argsort(-self.score.gains(subsets), kind="stable")
+        order = np.argsort(-self._merit.rough(subsets), kind="stable")
         return [subsets[one] for one in order[:_CONTENDERS].tolist()]
 
     def _worthiest(self, subsets: Sequence[Subset]) -> Subset:
-        return self._first(subsets, self.score.merits(subsets, self._alone.max()).round(2))
+        return self._first(subsets, self._merit.full(subsets))
 
 
 def _without(subset: Subset, attribute: int) -> Subset:

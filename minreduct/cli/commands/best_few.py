@@ -16,7 +16,7 @@ from minreduct.criteria import CRITERIA
 from minreduct.methods import frontier as frontiers
 from minreduct.methods.frontier import PREDICTION, FrontierInterrupted
 from minreduct.study.export import export
-from minreduct.study.summaries import records
+from minreduct.study.tabulation import records
 from minreduct.support.display import Block, Grid, Headline, Page, joined
 from minreduct.support.names import counted
 from minreduct.support.progress import working
@@ -75,7 +75,7 @@ def _blocks(frame: pd.DataFrame) -> Iterator[Block]:
     elif measure == PREDICTION:
         yield Headline("None of these predicts the decision better than guessing.")
     else:
-        yield Headline(f"No size up to {rows[-1]['size']} is enough.")
+        yield Headline("None of these is enough." if rows else "No attribute is left to choose.")
     yield ""
     lines = [
         [*(row[name] for name in figures), "yes" if row["optimal"] else "no", _named(row)]
