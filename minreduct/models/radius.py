@@ -8,6 +8,7 @@ from minreduct.relations.decisions import Decisions
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
+from minreduct.relations.spatial.grid import Grid
 from minreduct.relations.spatial.query import Query
 from minreduct.relations.spatial.tree import build_tree
 from minreduct.table import Table
@@ -26,14 +27,16 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
     objects, classes = Objects(table.columns, len(table)), len(table.target.levels)
     decisions = Decisions(objects, table.target.codes.astype(np.intp), classes, False, False)
     geometry = Geometry.of(objects, axes, power, 2 * LARGEST)
-    tree = build_tree(geometry, np.arange(len(axes)), np.arange(len(objects)), decisions.up)
     rival_distances = np.full(len(objects), 1e6)
     needed = (len(table) - 1) * _PERCENTILE // 100 + 1
     # Only the nearest tenth matters, so the search widens only until that is in hand.
-    far = tree.members
+    far = everyone = np.arange(len(objects))
     for limit in 2 * SMALLEST, 0.08, 2 * LARGEST, 1e6:
         within = geometry._replace(threshold=limit ** (power or 1))
-        nearest = Query(within, tree, decisions.not_up, False).nearest(far)
+        grid = Grid.of(within)
+        tree = build_tree(within, grid, np.flatnonzero(grid.telling), everyone, decisions.up)
+        far = tree.members[np.isin(tree.members, far)]
+        nearest = Query(within, grid, tree, decisions.not_up).nearest(far)
         xs, ys, far = far[nearest != NOBODY], nearest[nearest != NOBODY], far[nearest == NOBODY]
         step = 1 + _DISTANCES_AT_ONCE // len(axes)
         for start in range(0, len(xs), step):

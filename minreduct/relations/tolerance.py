@@ -1,6 +1,8 @@
 """Every relation that is not an equivalence, searched through a tree of boxes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,17 +11,31 @@ from minreduct.cover.oracle import Gain
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.relations.spatial.blocks import in_conflicting_blocks
 from minreduct.relations.spatial.boxes import Geometry
+from minreduct.relations.spatial.grid import Grid
 from minreduct.relations.spatial.query import Query
-from minreduct.relations.spatial.tree import LEAF, build_tree
+from minreduct.relations.spatial.splitting import LEAF
+from minreduct.relations.spatial.tiles import Tiles, left_after_each
+from minreduct.relations.spatial.tree import build_tree
+from minreduct.relations.spatial.walk import SEATS
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of, toggled
-from minreduct.support.runtime import lazy, spread
+from minreduct.support.runtime import checkpoint, lazy, spread
 
 _DISTANCES_AT_ONCE = 1 << 18
-_FEW_PAIRS_EACH = 100
+"""Pairs times attributes: 2 MB, so that NumPy's passes over them stay in the cache."""
+_FEW_PAIRS_EACH = 2000
+"""Up to so many pairs for each object, trying an attribute on all costs about what a tree does."""
 _FIRST_LOOK = 4096
+"""Objects among which a poor candidate is expected to fail; a millisecond's work or less."""
 _MOST_GROUPS = 64
+"""Each group of like marks takes a leaf or more, so very many would bloat a tree."""
+_FIRST_ATTRIBUTES = 64
+"""Of hundreds of attributes, so many tell nearly all objects apart in most tables."""
+_MOST_SIFTING = 64
+"""Axes beyond a candidate's that get bitmaps. With more, few pairs are ever sifted out."""
 _WORTH_A_TREE = 32
+"""Fewer objects are compared with all others in about the time that two trees take."""
 
 
 class Tolerance(Relation):
@@ -30,6 +46,7 @@ class Tolerance(Relation):
         self.effort = 200_000 + 300 * len(objects) + 100 * len(geometry.owner)
         self._width = len(objects.columns)
         self._everyone = np.arange(len(objects))
+        self._pairs_at_once = 1 + _DISTANCES_AT_ONCE // self._width
 
     def reversed(self) -> "Tolerance":
         return self if self.symmetric else self._reverse
@@ -47,9 +64,11 @@ class Tolerance(Relation):
     def neighbour_union(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
         """With `among`, only those objects have or are neighbours."""
         # Each object is its own neighbour, so it need look only for the marks that it lacks.
-        query = self._query(chosen, RequiredPairs(marks, ~marks), among)
-        union = marks.copy()
-        union[query.tree.members] |= query.marks(query.tree.members)
+        required, union = RequiredPairs(marks, ~marks), marks.copy()
+        among = self._suspects(chosen, required, among)
+        if len(among):
+            query = self._query(chosen, required, among)
+            union[query.tree.members] |= query.marks(query.tree.members)
         return union
 
     def extended_union(self, known: Words, marks: Words, changed: Indices) -> Words:
@@ -70,9 +89,7 @@ class Tolerance(Relation):
         # A poor candidate shows it among a few objects, so look further only when it does not.
         stride = 1 << 3 * (max(len(self.objects) // _FIRST_LOOK, 1).bit_length() // 3)
         while True:
-            xs, ys = self._some_pairs(
-                self._query(chosen, required, self._everyone[::stride]), enough
-            )
+            xs, ys = self._some_pairs(chosen, required, self._everyone[::stride], enough)
             if stride == 1 or len(xs) >= enough:
                 break
             stride //= 8
@@ -86,6 +103,9 @@ class Tolerance(Relation):
     ) -> Pairs:
         """With `among`, only pairs of those objects are looked at."""
         xs, ys = np.full((2, len(self.objects)), NOBODY)
+        among = self._suspects(chosen, required, among)
+        if len(among) == 0:
+            return xs, ys
         query = self._query(chosen, required, among)
         members = query.tree.members
         ys[members] = query.first(members)
@@ -97,22 +117,33 @@ class Tolerance(Relation):
         return xs, ys
 
     def gains(self, chosen: Mask, required: RequiredPairs, weights: Indices) -> Sequence[Gain]:
-        live = self._unsettled(chosen, required)
+        """Where distances add up and no pair is parted, ties go to the most distance added."""
+        witnesses = self.partners(chosen, required)
+        live = np.flatnonzero(witnesses[0] != NOBODY)
         pairs = self._count(chosen, required, live)
-        if pairs <= _FEW_PAIRS_EACH * (len(live) + 500):
-            return self._gains_by_pairs(chosen, required, live, weights)
+        few = pairs <= _FEW_PAIRS_EACH * (len(live) + LEAF)
+        settled: Gain
+        parted: Gain
+        if few:
+            query = self._query(chosen, required, live)
+            unsettled, counts = left_after_each(query, chosen, self.summed, live)
+            settled, parted = np.einsum("ax,x", ~unsettled, weights[live]).take, counts.take
+        else:
+            settled = _of_each(partial(self._settled_by, chosen, required, live, weights))
+            parted = _of_each(
+                lambda attribute: pairs - self._count(toggled(chosen, attribute), required, live)
+            )
 
-        def settled(attribute: int) -> int:
-            left = self._unsettled(toggled(chosen, attribute), required, live)
-            return int(weights[live].sum() - weights[left].sum())
+        def added(attributes: Indices) -> Array:
+            if parted(attributes[:1]).any():
+                return np.zeros(len(attributes))
+            if few:
+                return self._distance_added(self._pairs(chosen, required, live))[attributes]
+            parts = np.array_split(live, 1 + len(live) // self._pairs_at_once)
+            some = ((witnesses[0][part], witnesses[1][part]) for part in parts)
+            return self._distance_added(some)[attributes]
 
-        def parted(attribute: int) -> int:
-            return pairs - self._count(toggled(chosen, attribute), required, live)
-
-        return (
-            lambda attributes: np.array(spread(settled, attributes.tolist())),
-            lambda attributes: np.array(spread(parted, attributes.tolist())),
-        )
+        return (settled, parted, added) if self.summed else (settled, parted)
 
     def granularity(self, attribute: int) -> int:
         counts = self.objects.counts
@@ -138,13 +169,28 @@ class Tolerance(Relation):
         )
 
     def conflicts(self, required: RequiredPairs) -> Indices:
-        query = self._query(np.ones(self._width, np.bool_), required, None)
+        query = self._query(np.ones(self._width, np.bool_), replace(required, sift=False), None)
         return query.count(query.tree.members, self.objects.counts)[np.argsort(query.tree.members)]
 
     @lazy
-    def _telling(self) -> Mask:
-        """The axes on which some two spans do not meet."""
-        return self.geometry.lo.max(axis=1) > self.geometry.hi.min(axis=1)
+    def _grid(self) -> Grid:
+        return Grid.of(self.geometry)
+
+    @lazy
+    def _equalities(self) -> Mask:
+        """The attributes that tell apart any two objects with different values."""
+        blurred = self.geometry.separation <= self.threshold
+        return ~mask_of(self.geometry.owner[blurred], self._width)
+
+    def _suspects(self, chosen: Mask, required: RequiredPairs, among: Indices | None) -> Indices:
+        """Some of the objects, with all that are in a required pair that is left together."""
+        among = self._everyone if among is None else among
+        if len(among) > LEAF and (equalities := chosen & self._equalities).any():
+            among = in_conflicting_blocks(self.objects, equalities, required, among)
+        if len(among) and np.count_nonzero(chosen) > 4 * _FIRST_ATTRIBUTES:
+            some = mask_of(np.flatnonzero(chosen)[:_FIRST_ATTRIBUTES], self._width)
+            among = self._unsettled(some, required, among)
+        return among
 
     def _query(
         self,
@@ -153,21 +199,30 @@ class Tolerance(Relation):
         among: Indices | None,
         groups: Array | None = None,
     ) -> Query:
-        axes = np.flatnonzero(chosen[self.geometry.owner] & self._telling)
+        grid, taken = self._grid, chosen[self.geometry.owner]
+        axes, others = (np.flatnonzero(grid.telling & part) for part in (taken, ~taken))
+        by_bitmaps = required.sift and len(others) <= _MOST_SIFTING and grid.crisp.all()
         members = self._everyone if among is None else among
-        tree = build_tree(self.geometry, axes, members, required.marks, groups)
-        return Query(self.geometry, tree, required.forbidden, required.sift)
+        sifting = others if by_bitmaps else None
+        tree = build_tree(self.geometry, grid, axes, members, required.marks, groups, sifting)
+        return Query(self.geometry, grid, tree, required.forbidden, required.sift)
 
-    def _some_pairs(self, query: Query, enough: int) -> Pairs:
+    def _some_pairs(
+        self, chosen: Mask, required: RequiredPairs, among: Indices, enough: int
+    ) -> Pairs:
         """Pairs from all over the table, found in growing waves until there are enough."""
+        among = self._suspects(chosen, required, among)
+        if len(among) == 0:
+            return among, among
+        query = self._query(chosen, required, among)
         members, found = query.tree.members, []
-        turn = (np.arange(len(members)) // LEAF * 37 % 64).astype(np.uint8)
+        turn = (np.arange(len(members)) // SEATS * 37 % 64).astype(np.uint8)
         slots = np.argsort(turn, kind="stable")
         start, count = 0, 0
         while start < len(members) and count < enough:
             wave = np.sort(slots[start : 4 * start + 1024])
             xs = members[wave]
-            ys = query.first_onward(wave) if self.symmetric else query.first(xs)
+            ys = query.first(xs, wave if self.symmetric else None)
             found.append(np.array([xs, ys])[:, ys != NOBODY])
             start, count = start + len(xs), count + found[-1].shape[1]
         xs, ys = np.concatenate(found, axis=1)
@@ -182,27 +237,27 @@ class Tolerance(Relation):
         """Pairs left together. Keeping like marks together lets whole nodes be counted at once."""
         groups = first_alike(required.marks.T)
         few = np.count_nonzero(groups == self._everyone) <= _MOST_GROUPS
-        query = self._query(chosen, required, among, groups if few else None)
+        query = self._query(chosen, replace(required, sift=False), among, groups if few else None)
         return int(query.count(query.tree.members).sum())
 
     def _pairs(self, chosen: Mask, required: RequiredPairs, among: Indices) -> Iterator[Pairs]:
-        query = self._query(chosen, required, among)
-        return query.pairs(query.tree.members, 1 + _DISTANCES_AT_ONCE // self._width)
+        for tiles in Tiles.of(self._query(chosen, required, among)):
+            yield from tiles.pairs(self._pairs_at_once)
 
-    def _gains_by_pairs(
-        self, chosen: Mask, required: RequiredPairs, live: Indices, weights: Indices
-    ) -> Sequence[Gain]:
-        """With few pairs left, trying every attribute on each beats a tree for each attribute."""
-        parted = np.zeros(self._width, np.intp)
-        unsettled = np.zeros((len(live), self._width), np.bool_)
-        for xs, ys in self._pairs(chosen, required, live):
-            distances = self.distances(xs, ys)
-            stays = distances + distances[:, chosen].sum(axis=1, keepdims=True) <= self.threshold
-            parted += len(stays) - stays.sum(axis=0)
-            for ends in (xs,) if self.symmetric else (xs, ys):
-                order = np.argsort(ends, kind="stable")
-                objects, starts = np.unique(ends[order], return_index=True)
-                unsettled[np.searchsorted(live, objects)] |= np.logical_or.reduceat(
-                    stays[order], starts
-                )
-        return (weights[live] @ ~unsettled).take, parted.take
+    def _settled_by(
+        self, chosen: Mask, required: RequiredPairs, live: Indices, weights: Indices, attribute: int
+    ) -> int:
+        left = self._unsettled(toggled(chosen, attribute), required, live)
+        return int(weights[live].sum() - weights[left].sum())
+
+    def _distance_added(self, batches: Iterable[Pairs]) -> Array:
+        """By attribute, in whole billionths of the most, so that rounding breaks no tie."""
+        totals = np.zeros(self._width)
+        for xs, ys in batches:
+            checkpoint()
+            totals += self.distances(xs, ys).sum(axis=0)
+        return np.round(totals / (totals.max() or 1), 9)
+
+
+def _of_each(score: Callable[[int], int]) -> Gain:
+    return lambda attributes: np.array(spread(score, attributes.tolist()))

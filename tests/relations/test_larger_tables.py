@@ -9,7 +9,6 @@ import pytest
 import minreduct as mr
 from instances.planted import planted_table
 from minreduct.relations import indiscernibility, tolerance
-from minreduct.relations.spatial import tree
 from tests.cases import CRITERIA, MODELS, problem_of, random_case
 from tests.naive import Naive, subsets
 
@@ -17,7 +16,6 @@ from tests.naive import Naive, subsets
 @pytest.fixture
 def small_steps(monkeypatch):
     """Take the paths that are meant for many thousands of rows."""
-    monkeypatch.setattr(tree, "_STEP_CELLS", 50)
     monkeypatch.setattr(tolerance, "_FIRST_LOOK", 8)
     monkeypatch.setattr(tolerance, "_FEW_PAIRS_EACH", 0)
     monkeypatch.setattr(indiscernibility, "_FIRST_LOOK", 1)

@@ -1,6 +1,6 @@
-"""Rows as boxes.
+"""Objects as boxes.
 
-An attribute gives each value a span on one or two axes, and a missing cell the whole axis. The
+An attribute gives each value a span on one or more axes, and a missing cell the whole axis. The
 distance between two spans is what the attribute adds to a pair's distance. Equality, tolerance,
 dominance, Jaccard similarity and the three metrics all take this one form.
 """
@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.vectors import larger, smaller
 from minreduct.relations.objects import Objects
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 
 WIDEST = 0
+"""The `power` of a distance that is the largest over the axes, not a sum."""
 
 
 class Axis(NamedTuple):
@@ -24,9 +26,9 @@ class Axis(NamedTuple):
     lo: Array
     hi: Array
     cap: float = 1.0
-    """The most that a distance counts for."""
+    """The most that the axis adds to a distance."""
     one_sided: bool = False
-    """Only x lying above y makes a distance."""
+    """The axis adds to the distance from x to y only if x lies above y."""
     missing: tuple[float, float] = (-np.inf, np.inf)
 
     @classmethod
@@ -61,6 +63,8 @@ class Geometry(NamedTuple):
     power: int
     """1 sums the distances, 2 sums their squares, and `WIDEST` takes the largest."""
     threshold: float
+    separation: Array
+    """The least that an axis adds for two objects whose values differ."""
     symmetric: bool = True
     """The order of a pair matters neither to the axes nor to any criterion."""
 
@@ -77,13 +81,15 @@ class Geometry(NamedTuple):
         flat = [(attribute, axis) for attribute, its in enumerate(axes) for axis in its]
         real = np.float32 if power is None else np.float64  # ranks are exact in single precision
         lo, hi = np.empty((2, len(flat), len(objects)), real)
+        cap, separation = np.array([axis.cap for _, axis in flat], real), np.zeros(len(flat), real)
         for place, (attribute, axis) in enumerate(flat):
             checkpoint()
             ends = np.empty((len(axis.lo) + 1, 2), real)
             ends[0], ends[1:, 0], ends[1:, 1] = axis.missing, axis.lo, axis.hi
-            _look_up(objects.codes(attribute), ends, lo[place], hi[place])
+            missing = _look_up(objects.codes(attribute), ends, lo[place], hi[place])
+            if not (missing or axis.one_sided):
+                separation[place] = (ends[2:, 0] - ends[1:-1, 1]).min(initial=cap[place])
         owner = np.array([attribute for attribute, _ in flat], np.intp)
-        cap = np.array([axis.cap for _, axis in flat], real)
         up = np.array([np.inf if axis.one_sided else 0 for _, axis in flat], real)
         return cls(
             lo,
@@ -94,6 +100,7 @@ class Geometry(NamedTuple):
             up,
             1 if power is None else power,
             radius ** (power or 1),
+            separation.clip(0) ** (power or 1),
         )
 
     @property
@@ -106,7 +113,8 @@ class Geometry(NamedTuple):
     def grouped(self, group_of: Indices) -> "Geometry":
         """The same axes, each owned by its attribute's group."""
         order = np.argsort(group_of[self.owner], kind="stable")
-        by_axis = {name: getattr(self, name)[order] for name in ("lo", "hi", "cap", "down", "up")}
+        names = "lo", "hi", "cap", "down", "up", "separation"
+        by_axis = {name: getattr(self, name)[order] for name in names}
         return self._replace(owner=group_of[self.owner[order]], **by_axis)
 
     def neighbours(self, x: int) -> Indices:
@@ -116,6 +124,7 @@ class Geometry(NamedTuple):
         return np.flatnonzero(distances <= self.threshold)
 
     def distances(self, xs: Indices, ys: Indices) -> Array:
+        """What each attribute adds for each pair, as `distances[pair, attribute]`."""
         lo, hi = self.lo, self.hi
         above = lo.take(xs, axis=1) - self.down[:, None] - hi.take(ys, axis=1)
         below = lo.take(ys, axis=1) - self.up[:, None] - hi.take(xs, axis=1)
@@ -130,18 +139,22 @@ class Geometry(NamedTuple):
 
 @inline
 def widened(total: Any, x_lo: Any, x_hi: Any, y_lo: Any, y_hi: Any, cap: Any, power: int) -> Any:
-    """A distance, with one more axis."""
-    distance = min(max(max(x_lo - y_hi, y_lo - x_hi), np.float32(0)), cap)
+    """A pair's total distance, with one more axis. It takes numbers or vectors."""
+    distance = smaller(larger(larger(x_lo - y_hi, y_lo - x_hi), np.float32(0)), cap)
     if power == WIDEST:
-        return max(total, distance)
+        return larger(total, distance)
     return total + (distance * distance if power == 2 else distance)
 
 
 @kernel
-def _look_up(codes: Array, ends: Array, lo: Array, hi: Array) -> None:
+def _look_up(codes: Array, ends: Array, lo: Array, hi: Array) -> bool:
+    """Write each object's span, and say whether any cell is missing."""
+    missing = False
     for place in range(len(codes)):
         code = np.uint64(codes[place] + 1)
         lo[place], hi[place] = ends[code, 0], ends[code, 1]
+        missing |= code == 0
+    return missing
 
 
 @kernel

@@ -1,133 +1,140 @@
-"""Asking a box tree about the neighbours of some objects that bear the marks they look for.
-
-Objects go down the tree in packets, so one vector operation tests a box against all of them.
-That works best when they come in the tree's own order.
-"""
+"""Asking a tree about the neighbours of some objects that bear the marks they look for."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
-from minreduct.compiled.vectors import filled, load
-from minreduct.compiled.words import ONE, ZERO, bit, lowest, popcount
-from minreduct.relations.relation import NOBODY, Pairs
-from minreduct.relations.spatial import tree as layout
+from minreduct.compiled.words import ALL, ONE, ZERO, bit, lowest, popcount
+from minreduct.relations.relation import NOBODY
 from minreduct.relations.spatial.boxes import Geometry, widened
-from minreduct.relations.spatial.tree import LEAF, BoxTree
+from minreduct.relations.spatial.grid import Grid
+from minreduct.relations.spatial.splitting import record
+from minreduct.relations.spatial.tree import INNER, LEAF_WORDS, BoxTree
+from minreduct.relations.spatial.walk import (
+    SEATS,
+    Walk,
+    begin,
+    enter,
+    next_hits,
+    next_node,
+    reaching,
+    resume,
+    sharing,
+)
 from minreduct.support.bits import Array, Indices, Words
-from minreduct.support.runtime import checkpoint, spread
+from minreduct.support.runtime import spread
 
-_FIRST, _NEAREST, _MARKS, _COUNT, _LIST = range(5)
-_CELLS_PER_SLICE = 1 << 32
-_NOTHING = np.empty(0, np.intp)
-
-
-class _Packet(NamedTuple):
-    """Up to `LEAF` asking objects: their spans by axis, what they want, and how far they look."""
-
-    lo: Array
-    hi: Array
-    wanted: Array
-    limit: Array
-    cap: Array
+_FEWEST_PER_THREAD = 2048
+"""Fewer askers are answered in about the time that it takes to hand them to a thread."""
 
 
+HITS = record([("asker", np.intp), ("start", np.intp), ("hits", np.uint64)])
+"""A member's neighbours among the 64 from `start` on. Both are places in the tree's order."""
+_HITS_PER_LEAF = SEATS * LEAF_WORDS
+
+
+@dataclass(frozen=True, eq=False)
 class Query:
     """Object x looks for the marks `wanted[x]`. With `sift`, it passes over a neighbour that even
     all attributes together would not tell it from."""
 
-    def __init__(self, geometry: Geometry, tree: BoxTree, wanted: Words, sift: bool) -> None:
-        self.geometry, self.tree, self.wanted, self.sift = geometry, tree, wanted, sift
+    geometry: Geometry
+    grid: Grid
+    tree: BoxTree
+    wanted: Words
+    sift: bool = False
 
-    def first(self, xs: Indices) -> Indices:
-        """One such neighbour of each object, or `NOBODY`."""
-        return self._in_slices(xs, lambda part: self._run(_FIRST, part)[0])
+    def first(self, xs: Indices, since: Indices | None = None) -> Indices:
+        """One such neighbour of each object, or `NOBODY`.
 
-    def first_onward(self, slots: Indices) -> Indices:
-        """As `first` for members at ascending places, but each may ignore those before it."""
-        members = self.tree.members
-        return self._in_slices(slots, lambda part: self._run(_FIRST, members[part], part)[0])
+        Each may ignore the members before its place in `since`, which must be in ascending order.
+        """
+        found = np.full(len(xs), NOBODY)
+        return self._ask(_find_first, xs, found, self._sifts_by_distance, since=since)
 
     def nearest(self, xs: Indices) -> Indices:
         """The nearest such neighbour of each object, or `NOBODY`."""
-        return self._in_slices(xs, lambda part: self._run(_NEAREST, part)[0])
+        return self._ask(_find_nearest, xs, np.full(len(xs), NOBODY))
 
     def marks(self, xs: Indices) -> Words:
         """The wanted marks that any neighbour bears."""
-        unseen = self._in_slices(xs, lambda part: self._run(_MARKS, part)[1])
-        return self.wanted.take(xs, axis=0) & ~unseen
+        return self._ask(_gather_marks, xs, np.zeros((len(xs), self.wanted.shape[1]), np.uint64))
 
     def count(self, xs: Indices, weights: Indices | None = None) -> Indices:
-        """The number, or the weight, of each object's such neighbours. This does not sift."""
-        before = _NOTHING if weights is None else np.append(0, weights[self.tree.members].cumsum())
-        return self._in_slices(xs, lambda part: self._run(_COUNT, part, before)[0])
+        """The number of each object's such neighbours, or their weight, which is at least 1 each.
 
-    def pairs(self, xs: Indices, batch: int) -> Iterator[Pairs]:
-        """Every object with every such neighbour, about `batch` pairs at a time."""
-        counts = self.count(xs)
-        ends = np.flatnonzero(np.diff(np.cumsum(counts) // batch)) + 1
-        for part, room in zip(np.split(xs, ends), np.split(counts, ends), strict=True):
-            checkpoint()
-            pairs = np.empty(2 * room.sum(), np.intp)
-            pairs = pairs[: 2 * self._run(_LIST, part, pairs)[0].sum()]
-            yield pairs[::2], pairs[1::2]
+        The query must not sift.
+        """
+        members, totals = self.tree.members, np.zeros(len(xs), np.intp)
+        before = np.arange(len(members) + 1)
+        if weights is not None:
+            before[1:] = weights[members].cumsum()
+        return self._ask(_add_up, xs, totals, before)
 
-    def _in_slices(self, xs: Indices, ask: Callable[[Indices], Array]) -> Array:
-        """Slices are short enough for a deadline even if the tree rules nothing out."""
-        tree = self.tree
-        cells = tree.lo.size + tree.marks.size * min(len(tree.marks), 64) + 4 * len(tree.members)
-        step = min(_CELLS_PER_SLICE // cells, max(2048, len(xs) // 8)) // LEAF * LEAF or LEAF
+    def hits(self, batch: int) -> Iterator[Array]:
+        """Every member's such neighbours, about `batch` items of `HITS` at a time.
+
+        In a symmetric geometry, each pair comes only once.
+        """
+        members = self.tree.members
+        walk = self._walk(members, np.arange(len(members)) if self.geometry.symmetric else None)
+        found, count = np.empty(batch + _HITS_PER_LEAF, HITS), 0
+        while resume(walk):
+            count = _list_hits(walk, self._sifts_by_distance, found, count)
+            if count >= batch:
+                yield found[:count].copy()
+                count = 0
+        yield found[:count]
+
+    @property
+    def _sifts_by_distance(self) -> bool:
+        """Bitmaps can sift only if the tree has every axis that matters, and none is measured."""
+        whole = len(self.tree.axes) == np.count_nonzero(self.grid.telling)
+        return self.sift and not (whole and self.grid.crisp.all())
+
+    def _walk(self, xs: Indices, since: Indices | None = None) -> Walk:
+        since = np.zeros(len(xs), np.intp) if since is None else since
+        xs, wanted = np.ascontiguousarray(xs), np.ascontiguousarray(self.wanted)
+        sift = self.sift and not self._sifts_by_distance
+        return begin(self.geometry, self.grid, self.tree, xs, since, wanted, sift)
+
+    def _ask(
+        self, search: Callable[..., None], xs: Indices, answers: Array, *arguments: Any,
+        since: Indices | None = None,
+    ) -> Array:  # fmt: skip
+        """Have a kernel fill in an answer for each object, on all threads."""
+
+        def run(start: int) -> None:
+            part = slice(start, start + step)
+            walk = self._walk(xs[part], None if since is None else since[part])
+            while resume(walk):
+                search(walk, answers[part], *arguments)
+
+        step = max(_FEWEST_PER_THREAD, len(xs) // 8 // SEATS * SEATS)
         if len(xs) <= step:
-            checkpoint()
-            return ask(xs)
-        parts = [xs[start : start + step] for start in range(0, len(xs), step)]
-        return np.concatenate(spread(ask, parts))
-
-    def _run(self, mode: int, xs: Indices, extra: Indices = _NOTHING) -> tuple[Indices, Words]:
-        tree, real = self.tree, self.tree.lo.dtype
-        answers = np.full(len(xs), NOBODY if mode in (_FIRST, _NEAREST) else 0)
-        wanted = self.wanted.take(xs, axis=0)
-        packet = _Packet(
-            np.zeros((len(tree.axes), LEAF), real),
-            np.zeros((len(tree.axes), LEAF), real),
-            np.zeros((wanted.shape[1], LEAF), np.uint64),
-            np.zeros(LEAF, real),
-            self.geometry.cap[tree.axes],
-        )
-        stack = np.empty((len(tree.nodes), 2), np.uint64)
-        _query(self.geometry, tree, mode, self.sift, xs, wanted, answers, extra, packet, stack)
-        return answers, wanted
+            run(0)
+        else:
+            spread(run, range(0, len(xs), step))
+        return answers
 
 
 @inline
-def _near(lo: Array, hi: Array, start: int, box: Any, cap: Array, power: int, limit: Any) -> Any:
-    """Which of `LEAF` boxes, from `start` on, are within a limit of one: (lows, highs)."""
-    total = filled(lo.dtype.type(0), LEAF)
-    for axis in range(len(cap)):
-        at = axis * lo.shape[1] + start
-        spans = load(lo, at, LEAF), load(hi, at, LEAF)
-        total = widened(total, box[0][axis], box[1][axis], spans[0], spans[1], cap[axis], power)
-        if axis & 7 == 7 and not total <= limit:
-            break
-    return total <= limit
-
-
-@inline
-def _sharing(marks: Array, start: int, these: Array) -> Any:
-    """Which of `LEAF` columns of marks, from `start` on, have any of these."""
-    sharing = ZERO
-    for word in range(len(these)):
-        sharing |= load(marks, word * marks.shape[1] + start, LEAF) & these[word] != ZERO
-    return sharing
+def _take_hit(walk: Walk) -> int:
+    """The place among the members of one more neighbour."""
+    at = walk.at[0]
+    slot = at.start + lowest(at.hits)
+    at.hits &= at.hits - ONE
+    return slot
 
 
 @inline
 def _distance(geometry: Geometry, x: int, y: int, enough: float) -> float:
     """Over all axes, or over as many as it takes to pass `enough`."""
     total, lo, hi, cap = 0.0, geometry.lo, geometry.hi, geometry.cap
-    for axis in range(len(lo)):
+    for axis in range(len(lo) if x != y else 0):
         x_lo, x_hi = lo[axis, x] - geometry.down[axis], hi[axis, x] + geometry.up[axis]
         total = widened(total, x_lo, x_hi, lo[axis, y], hi[axis, y], cap[axis], geometry.power)
         if total > enough:
@@ -135,87 +142,88 @@ def _distance(geometry: Geometry, x: int, y: int, enough: float) -> float:
     return total
 
 
-@inline
-def _board(geometry: Geometry, axes: Array, xs: Array, wanted: Array, packet: _Packet) -> None:
-    for place in range(len(axes)):
-        axis = axes[place]
-        for seat in range(len(xs)):
-            packet.lo[place, seat] = geometry.lo[axis, xs[seat]] - geometry.down[axis]
-            packet.hi[place, seat] = geometry.hi[axis, xs[seat]] + geometry.up[axis]
-    for seat in range(len(xs)):
-        packet.limit[seat] = geometry.threshold
-        for word in range(wanted.shape[1]):
-            packet.wanted[word, seat] = wanted[seat, word]
-
-
-@inline
-def _reaching(packet: _Packet, node: Any, side: int, power: int) -> Any:
-    """Who in the packet may find a neighbour in a node or, on its inner side, finds only such."""
-    boxes, marks = node
-    keen = _sharing(packet.wanted, 0, marks[side])
-    box, limits = (boxes[2 * side], boxes[2 * side + 1]), load(packet.limit, 0, LEAF)
-    return keen and keen & _near(packet.lo, packet.hi, 0, box, packet.cap, power, limits)
+@kernel
+def _find_first(walk: Walk, found: Array, sift: bool) -> None:
+    at, threshold = walk.at[0], walk.geometry.threshold
+    while next_node(walk):
+        enter(walk)
+        while next_hits(walk):
+            asker = at.packet + at.seat
+            while at.hits:
+                x, y = walk.askers[asker], walk.tree.members[_take_hit(walk)]
+                if not sift or _distance(walk.geometry, x, y, threshold) > threshold:
+                    found[asker], at.asking = y, at.asking & ~bit(at.seat)
+                    break
 
 
 @kernel
-def _query(
-    geometry: Geometry, tree: BoxTree, mode: int, sift: bool, xs: Array, wanted: Array,
-    answers: Array, extra: Array, packet: _Packet, stack: Array,
-) -> None:  # fmt: skip
-    """`extra`, unless empty, is by mode: the askers' places, running weights, or room for pairs."""
-    listed, power, threshold = 0, geometry.power, geometry.threshold
-    for first in range(0, len(xs), LEAF):
-        askers, answer = xs[first : first + LEAF], answers[first:]
-        _board(geometry, tree.axes, askers, wanted[first:], packet)
-        asking, onward = bit(len(askers)) - ONE, 0
-        if mode == _FIRST and len(extra):
-            onward = extra[first]
-        stack[0, 0], stack[0, 1], top = ZERO, asking, 1
-        while top:
-            top -= 1
-            at, seats = stack[top, 0], stack[top, 1] & asking
-            start, end = tree.nodes[at, layout.START], tree.nodes[at, layout.END]
-            if not seats or end <= onward:
+def _find_nearest(walk: Walk, found: Array) -> None:
+    at, limit = walk.at[0], walk.packet.limit
+    while next_node(walk):
+        enter(walk)
+        while next_hits(walk):
+            asker = at.packet + at.seat
+            while at.hits:
+                x, y = walk.askers[asker], walk.tree.members[_take_hit(walk)]
+                distance = _distance(walk.geometry, x, y, limit[at.seat])
+                if distance <= limit[at.seat]:
+                    found[asker], limit[at.seat] = y, distance
+                    at.asking &= ~(ZERO if distance else bit(at.seat))
+
+
+@kernel
+def _gather_marks(walk: Walk, seen: Array) -> None:
+    """A mark that has been seen is wanted no more, which rules out ever more nodes."""
+    at, marks = walk.at[0], walk.tree.marks
+    while next_node(walk):
+        enter(walk)
+        while next_hits(walk):
+            wanted = walk.packet.wanted[:, at.seat]
+            while at.hits:
+                slot = _take_hit(walk)
+                for word in range(len(wanted)):
+                    seen[at.packet + at.seat, word] |= wanted[word] & marks[word, slot]
+                    wanted[word] &= ~marks[word, slot]
+                at.hits &= sharing(marks, at.start, wanted)
+
+
+@kernel
+def _add_up(walk: Walk, totals: Array, before: Array) -> None:
+    """`before[slot]` is the weight of all members before one."""
+    at = walk.at[0]
+    while next_node(walk):
+        node, whole = walk.tree.nodes[at.node], reaching(walk, INNER)
+        at.seats ^= whole
+        while whole:
+            totals[at.packet + lowest(whole)] += before[node.end] - before[node.start]
+            whole &= whole - ONE
+        enter(walk)
+        while next_hits(walk):
+            end = min(at.start + 64, node.end)
+            if before[end] - before[at.start] == end - at.start:  # each weighs 1
+                totals[at.packet + at.seat] += popcount(at.hits)
                 continue
-            node, whole = (tree.boxes[at], tree.node_marks[at]), ZERO
-            seats &= _reaching(packet, node, layout.OUTER, power)
-            if seats and mode == _COUNT:
-                whole = seats & _reaching(packet, node, layout.INNER, power)
-                seats ^= whole
-            while whole:
-                answer[lowest(whole)] += extra[end] - extra[start] if len(extra) else end - start
-                whole &= whole - ONE
-            for child in range(tree.nodes[at, layout.CHILDREN] if seats else 0):
-                stack[top, 0], stack[top, 1] = tree.nodes[at, layout.FIRST_CHILD] + child, seats
-                top, end = top + 1, start
-            while seats and start < end:
-                seat = lowest(seats)
-                seats &= seats - ONE
-                x, wants = askers[seat], packet.wanted[:, seat]
-                box, limit = (packet.lo[:, seat], packet.hi[:, seat]), packet.limit[seat]
-                hits = _sharing(tree.marks, start, wants) & (bit(end - start) - ONE)
-                hits = hits and hits & _near(tree.lo, tree.hi, start, box, packet.cap, power, limit)
-                if mode == _COUNT and not len(extra):
-                    answer[seat], hits = answer[seat] + popcount(hits), ZERO
-                while hits:
-                    slot = start + lowest(hits)
-                    hits &= hits - ONE
-                    y = tree.members[slot]
-                    if mode == _COUNT:
-                        answer[seat] += extra[slot + 1] - extra[slot]
-                    elif mode == _MARKS:
-                        for word in range(len(wants)):
-                            wants[word] &= ~tree.marks[word, slot]
-                            wanted[first + seat, word] = wants[word]
-                        hits &= _sharing(tree.marks, start, wants)
-                    elif mode == _NEAREST:
-                        distance = _distance(geometry, x, y, packet.limit[seat])
-                        if distance <= packet.limit[seat]:
-                            answer[seat], packet.limit[seat] = y, distance
-                            asking &= ~(ZERO if distance else bit(seat))
-                    elif not sift or _distance(geometry, x, y, threshold) > threshold:
-                        if mode == _FIRST:
-                            answer[seat], asking = y, asking & ~bit(seat)
-                            break
-                        extra[listed], extra[listed + 1] = x, y
-                        answer[seat], listed = answer[seat] + 1, listed + 2
+            while at.hits:
+                slot = _take_hit(walk)
+                totals[at.packet + at.seat] += before[slot + 1] - before[slot]
+
+
+@kernel
+def _list_hits(walk: Walk, sift: bool, found: Array, count: int) -> int:
+    """Add to `found` for as long as it has room for another leaf. Returns its new length."""
+    at, threshold = walk.at[0], walk.geometry.threshold
+    while count + _HITS_PER_LEAF <= len(found) and next_node(walk):
+        enter(walk)
+        while next_hits(walk):
+            asker = at.packet + at.seat
+            at.hits &= ALL << np.uint64(min(max(walk.since[asker] - at.start, 0), 63))
+            hits = at.hits if walk.since[asker] < at.start + 64 else ZERO
+            while sift and hits and at.hits:
+                slot = _take_hit(walk)
+                x, y = walk.askers[asker], walk.tree.members[slot]
+                if _distance(walk.geometry, x, y, threshold) <= threshold:
+                    hits &= ~bit(slot - at.start)
+            if hits:
+                found[count].asker, found[count].start, found[count].hits = asker, at.start, hits
+                count += 1
+    return count
