@@ -50,7 +50,8 @@ class OnDemand:
         """Those known so far. None of them holds a kept attribute."""
         self.pending = first_node(cover.free)[: int(len(self.sets) > 0 and largest > 0)]
         self.effort = first.effort
-        self._room, self._last_leeway = (_FIRST_STRETCH, _LAST_LEEWAY) if auditor else (1, 1)
+        self._room = _FIRST_STRETCH if auditor else 1
+        self._end_in_sight = None if auditor else False
         self._effort_each = 0
         self._accepted = no_sets(cover.width)
         self._fresh_starts = _FRESH_STARTS
@@ -82,8 +83,7 @@ class OnDemand:
             walked = self._walker().walk(LONGEST_SLICE, self._room, nodes)
             covers = walked.covers[~_among(walked.covers, self._accepted)]
             self.effort += walked.steps
-            leeway = 1 if len(later) or len(walked.open) else self._last_leeway
-            if self.effort + len(covers) * self._effort_each > leeway * most_effort:
+            if not self._affords(len(covers), most_effort):
                 return None
             audit = self._audit(covers)
             self._learn(audit.sets)
@@ -102,6 +102,15 @@ class OnDemand:
         if len(audit.sets):
             return covers_below(nodes, self._walker(), listed)
         return iter([(walked.found, walked.covers)])
+
+    def _affords(self, covers: int, most_effort: float) -> bool:
+        """Whether to audit so many covers. The limit is stretched if the search will soon end."""
+        effort = self.effort + covers * self._effort_each
+        if effort > most_effort and self._end_in_sight is None:
+            rest = self._walker().walk(int(min(most_effort, LONGEST_SLICE)), 0, self.pending)
+            total = self.effort + rest.found * self._effort_each
+            self._end_in_sight = len(rest.open) == 0 and total <= _LAST_LEEWAY * most_effort
+        return effort <= most_effort * (2 * _LAST_LEEWAY if self._end_in_sight else 1)
 
     def _walker(self) -> Walker:
         return Walker(self.sets, self.cover.width, self.largest)
