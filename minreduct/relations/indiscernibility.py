@@ -14,13 +14,17 @@ from minreduct.relations.partitions.auditor import PartitionAuditor
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Axis, Geometry
-from minreduct.support.bits import Array, Indices, Mask, Words, nonempty
+from minreduct.support.bits import Array, Indices, Mask, Words, nonempty, toggled
 from minreduct.support.runtime import checkpoint, lazy, spread
 
 _FIRST_LOOK = 1024
 """Objects. Grouping so many takes about as long as the call from Python."""
 _PAIRS_TO_CHOOSE_FROM = 4096
 """64 for each that is returned, so that the most alike give small sets."""
+_LONG_TABLE = 1 << 17
+"""Objects. From here on, the hash table of their blocks outgrows a second cache of 1 MiB."""
+_THINNING = 32
+"""Pruning up to 64 attributes on this share of the objects costs two passes over all at most."""
 _CELLS_PER_SLICE = 1 << 20
 """A few milliseconds of work: worth a thread, and short enough for a time limit."""
 _BLOCK, _LABEL, _SEEN, _ALIKE, _UNCOUNTED = range(5)
@@ -37,6 +41,7 @@ class Indiscernibility(Relation):
         self._top_bits = np.zeros(len(objects.packed), np.uint64)
         np.add.at(self._top_bits, objects.word, objects.field & ~(objects.field >> np.uint64(1)))
         self._last_blocks: tuple[bytes, Array] = b"", np.empty(0, np.int32)
+        self._sufficient_part: tuple[RequiredPairs | None, Mask | None] = None, None
 
     @lazy
     def geometry(self) -> Geometry:
@@ -64,12 +69,14 @@ class Indiscernibility(Relation):
         xs = np.empty(_PAIRS_TO_CHOOSE_FROM, np.intp)
         differences = np.empty(_PAIRS_TO_CHOOSE_FROM, np.uint16)
         # A poor candidate shows it in the first rows, so look further only when it does not.
-        rows = _FIRST_LOOK * (1 if enough < CONSTRAINTS_PER_ANSWER else 8)
+        rows, count = _FIRST_LOOK * (1 if enough < CONSTRAINTS_PER_ANSWER else 8), 0
         while True:
             whole = 4 * rows >= len(self.objects)
+            if whole and count == 0 and self._holds_a_sufficient_part(chosen, required):
+                return xs[:0], xs[:0]
             first = self._blocks(fields) if whole else first_alike(packed, fields, rows)
             count = _undiscerned(packed, self._top_bits, first, required.labels, xs, differences)
-            if count >= enough or len(first) == len(self.objects):
+            if count >= enough or whole:
                 break
             rows *= 8
         xs = xs[np.argsort(differences[:count], kind="stable")[:CONSTRAINTS_PER_ANSWER]]
@@ -127,6 +134,19 @@ class Indiscernibility(Relation):
         everyone = np.arange(len(self.objects))
         return self.objects.counts * required.binds(everyone, everyone)
 
+    def _holds_a_sufficient_part(self, chosen: Mask, required: RequiredPairs) -> bool:
+        """A shortcut for long tables, whose many blocks under a large candidate outgrow the cache.
+
+        One such part is looked for, in the first candidate that passes on the first objects.
+        """
+        if len(self.objects) < _LONG_TABLE or np.count_nonzero(chosen) > 2 * _THINNING:
+            return False
+        asked, part = self._sufficient_part
+        if asked is not required:
+            part = _sufficient_part(self.objects, chosen, required.labels)
+            self._sufficient_part = required, part
+        return part is not None and bool(chosen[part].all())
+
     def _blocks(self, fields: Words) -> Array:
         """Each object's block, named by its first object.
 
@@ -145,6 +165,24 @@ class Indiscernibility(Relation):
         mixed[first[required.labels != required.labels.take(first)]] = True
         live = np.flatnonzero(mixed.take(first))
         return live, first.take(live)
+
+
+def _sufficient_part(objects: Objects, chosen: Mask, labels: Array) -> Mask | None:
+    """What is left of a candidate once pruned on the first objects, if that suffices for all."""
+
+    def pure_blocks(attributes: Mask, count: int) -> Array | None:
+        checkpoint()
+        first = first_alike(objects.packed, objects.fields(attributes), count)
+        return first if np.array_equal(labels.take(first), labels[:count]) else None
+
+    some, blocks = len(objects) // _THINNING, None
+    for attribute in np.flatnonzero(chosen).tolist():
+        if (coarser := pure_blocks(toggled(chosen, attribute), some)) is not None:
+            chosen, blocks = toggled(chosen, attribute), coarser
+    # Blocks of one object are pure whatever the labels, and so are no evidence.
+    if blocks is None or np.count_nonzero(blocks == np.arange(some)) > some // 2:
+        return None
+    return None if pure_blocks(chosen, len(objects)) is None else chosen
 
 
 def pooled(marks: Words, first: Array) -> Words:
