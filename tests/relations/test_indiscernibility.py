@@ -29,6 +29,7 @@ def test_a_rule_of_the_first_rows_counts_only_if_all_rows_follow_it(monkeypatch,
     expected = mr.Problem(frame, "classical").solve()
     monkeypatch.setattr(indiscernibility, "_LONG_TABLE", 0)
     problem = mr.Problem(frame, "classical")
+    assert problem.check([0, 3, 9, 12]).sufficient == (exceptions == 0)
     assert problem.solve().attributes == expected.attributes
     assert problem.check([3, 9]).sufficient == (exceptions == 0)
     assert not problem.check([3, 4, 5]).sufficient
