@@ -4,12 +4,15 @@ import bz2
 import gzip
 import io
 import lzma
+import os
+import random
 
 import pytest
 
 from minreduct.errors import LimitError, MinreductError
 from minreduct.io import files
 from minreduct.io.files import read_table
+from minreduct.io.formats import delimited
 
 PLAIN = "dose,größe,class\n0.5,very tall,a\n1200.5,short,b\n?,short,a\n"
 CELLS = {
@@ -82,6 +85,29 @@ def test_lines_are_counted_through_a_file_of_several_slices(read, row):
     rows = f"{'w' * 1000},2\n" * 2200
     table = read(f"a,b\n{rows}{row}\n{rows}")
     assert (len(table), table.row_label(4400)) == (4401, f"line {4402 + row.count(chr(10))}")
+
+
+@pytest.mark.parametrize("separator", [",", " ", "\t"])
+def test_arrow_splits_a_file_as_csv_does(read, cells, monkeypatch, separator):
+    def outcome(content):
+        try:
+            table = read(content, decision=None, separator=separator)
+        except MinreductError as error:
+            return str(error)
+        return cells(table), [table.row_label(row) for row in range(len(table))]
+
+    rng, contents = random.Random(0), []
+    odd = ['"', '""', ' "', "\n", "\r", "\r\n", " ", "\t", "\xa0", "\x0c", "\x1a", separator]
+    for _ in range(int(os.environ.get("FUZZ_ROUNDS", "100"))):
+        rows = [rng.choices(["1", "x", '"y,z"', '"q""r"', ""], k=2) for _ in range(4)]
+        body = rng.choice(["\n", "\r\n", "\r"]).join(map(separator.join, rows))
+        for place in rng.choices(range(len(body) + 1), k=rng.randrange(3)):
+            body = body[:place] + rng.choice(odd) + body[place:]
+        contents.append(f"one{separator}two\n{body}")
+    at_once = list(map(outcome, contents))
+    monkeypatch.setattr(delimited._Text, "at_once", lambda *_: None)
+    for content, found in zip(contents, at_once, strict=True):
+        assert found == outcome(content), content
 
 
 def test_overrides(read, cells):

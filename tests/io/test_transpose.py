@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import minreduct as mr
-from minreduct.io.formats import grid
+from minreduct.io.formats import sheet
 from tests.io.books import workbook
 
 PANEL = "code,gala,cox,gala\nm1,0,1,-1\nm2,A/A,C/G,A/A\nm3,0.5,?,2\n"
@@ -65,7 +65,7 @@ def test_faults_are_named(read, content, message):
 
 @pytest.mark.parametrize("transpose", [False, True])
 def test_a_wide_panel_is_read_as_its_frame_is(read, cells, monkeypatch, transpose):
-    monkeypatch.setattr(grid, "_CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(sheet, "_CELLS_AT_ONCE", 500)
     rng = np.random.default_rng(0)
     texts = rng.choice(["0", "1", "1.0", "?", "NA", "C/G"], (8, 300), p=[0.4, 0.4] + [0.05] * 4)
     frame = pd.DataFrame(texts).add_prefix("m").add_prefix("s", axis=0)

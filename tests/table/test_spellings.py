@@ -84,6 +84,17 @@ def test_units_and_iso_dates(texts, expected):
     assert read(texts) == (expected or texts)
 
 
+def test_what_keeps_measurements_from_being_numbers_is_named():
+    assert "because of 7 mm" in Table({"x": ["5 cm", "6 cm", "7 mm"]}, None).notes[0]
+
+
+@pytest.mark.parametrize(("odd", "label"), [("p0", "p0"), ("p0 ", "p0"), ("none", None)])
+def test_a_long_column_of_words(odd, label):
+    words = [f"p{n}" for n in range(50)]
+    found = column([*words, odd, None], missing=["none"])
+    assert (found.values().tolist(), len(found.levels)) == ([*words, label, None], 50)
+
+
 def test_a_unit_holds_for_later_rows():
     table = Table({"x": ["5 cm", "7 cm"]}, None)
     assert table.append({"x": ["6 cm"]}).columns[0].codes_of(["7 cm", 6]).tolist() == [2, 1]

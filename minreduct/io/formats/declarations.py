@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.grid import columns_of, ragged
+from minreduct.io.formats.sheet import columns_of, ragged
 from minreduct.support.names import Name
 from minreduct.support.runtime import checkpoint
 from minreduct.table.column import objects

@@ -17,8 +17,16 @@ import pyarrow.csv
 
 from minreduct.errors import MinreductError
 from minreduct.io.formats.encoding import lines_of
-from minreduct.io.formats.grid import BLANKS, Body, Grid, columns_of, holding, ragged, rows_equal_to
 from minreduct.io.formats.layout import HEAD, Layout, table_on
+from minreduct.io.formats.sheet import (
+    BLANKS,
+    Body,
+    Sheet,
+    columns_of,
+    holding,
+    ragged,
+    rows_equal_to,
+)
 from minreduct.support.runtime import checkpoint, spread
 from minreduct.table.parsing.raw import Raw, check_size
 
@@ -52,7 +60,7 @@ def read_delimited(data: bytes, layout: Layout) -> Raw:
         whole = text.at_once(line - 1, len(row), width) if len(row) >= width else None
         return whole or text.by_rows(line - 1, least, width)
 
-    return table_on(Grid([row for _, row in rows], [line for line, _ in rows], body), layout)
+    return table_on(Sheet([row for _, row in rows], [line for line, _ in rows], body), layout)
 
 
 @dataclass(frozen=True)
@@ -150,8 +158,11 @@ def _plainly_quoted(data: bytes, span: tuple[int, int], rows: int) -> bool:
     start, end = span
     octets = np.frombuffer(data, np.uint8, end - start, start)
     last_line = max(start, data.rfind(b"\n", start, end - 1))
+    ends = octets[:-1] == ord("\n")
+    if data.find(b"\r", *span) >= 0:
+        ends |= (octets[:-1] == ord("\r")) & (octets[1:] != ord("\n"))
     return (
-        np.count_nonzero(octets[:-1] == ord("\n")) + 1 == rows
+        np.count_nonzero(ends) + 1 == rows
         and data.count(b'"', last_line, end) % 2 == 0
         and not ((octets[1:] == ord('"')) & (octets[:-1] == ord(" "))).any()
     )

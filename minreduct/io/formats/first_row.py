@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.grid import as_texts, holding, rows_equal_to
+from minreduct.io.formats.sheet import as_texts, holding, rows_equal_to
 from minreduct.support.names import listing
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.raw import Cells

@@ -8,9 +8,9 @@ import pandas as pd
 
 from minreduct.errors import MinreductError
 from minreduct.io.formats.first_row import is_data
-from minreduct.io.formats.grid import Grid, as_texts, compacted, holding, transposed
 from minreduct.io.formats.headers import Header, typed_header
 from minreduct.io.formats.orange import orange_header
+from minreduct.io.formats.sheet import Sheet, as_texts, compacted, holding, transposed
 from minreduct.support.names import Name, counted
 from minreduct.table.column import objects
 from minreduct.table.parsing import cells
@@ -41,14 +41,14 @@ class Layout:
             raise MinreductError("header is True or False. To say which line it is on, use skip.")
 
 
-def table_on(grid: Grid, layout: Layout) -> Raw:
-    titles = _count_titles(grid.head, layout)
-    header = _header(grid.head[titles:], grid.lines[titles:], layout)
-    if (first := titles + header.rows) == len(grid.head):
+def table_on(sheet: Sheet, layout: Layout) -> Raw:
+    titles = _count_titles(sheet.head, layout)
+    header = _header(sheet.head[titles:], sheet.lines[titles:], layout)
+    if (first := titles + header.rows) == len(sheet.head):
         raise MinreductError("The file has a header but no rows.")
-    names = _fitted(header.names, grid.head[first:], header.rows > 0)
+    names = _fitted(header.names, sheet.head[first:], header.rows > 0)
     named = max((place for place, name in enumerate(names, 1) if name), default=len(names))
-    columns, lines = grid.body(first, 0 if header.short_rows else named, len(names))
+    columns, lines = sheet.body(first, 0 if header.short_rows else named, len(names))
     kept = [at for at, name in enumerate(names) if name or not holding(columns[at], "").all()]
     names, columns = [names[at] for at in kept], [columns[at] for at in kept]
     notes = [f"Skipped {counted(titles, 'title row')} above the table."] if titles else []
@@ -56,7 +56,7 @@ def table_on(grid: Grid, layout: Layout) -> Raw:
     if layout.transpose:
         raw = turned(names if header.rows else None, columns)
     elif header.rows == 1 and not header.declared and is_data(names, columns, lines, layout.header):
-        raw = table_on(grid, replace(layout, header=False))
+        raw = table_on(sheet, replace(layout, header=False))
         raw.notes.append(
             "The first row looks like data, so the columns are named c1, c2 and so on. "
             "If it holds names, say header=True (--header)."

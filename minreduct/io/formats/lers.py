@@ -4,7 +4,7 @@ import re
 
 from minreduct.errors import MinreductError
 from minreduct.io.formats.declarations import assign_decision, declared_table, significant
-from minreduct.io.formats.grid import ragged
+from minreduct.io.formats.sheet import ragged
 from minreduct.support.names import Name, counted
 from minreduct.table.parsing.raw import Declared, Raw
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minreduct.errors import LimitError, MinreductError
-from minreduct.io.formats.grid import Body, Grid, text_of
 from minreduct.io.formats.layout import HEAD, Layout, table_on
 from minreduct.io.formats.libraries import read_by_library
+from minreduct.io.formats.sheet import Body, Sheet, text_of
 from minreduct.support.names import listing, one_of
 from minreduct.table.parsing.distinct import each
 from minreduct.table.parsing.raw import MAX_BYTES, MAX_OBJECTS, Raw, check_size
@@ -35,7 +35,7 @@ def read_workbook(data: bytes, layout: Layout) -> Raw:
         return list(cells[rows[first:]].T), rows[first:] + 1
 
     head = [list(map(text_of, row)) for row in cells[rows[:HEAD]]]
-    raw = table_on(Grid(head, (rows[:HEAD] + 1).tolist(), body), layout)
+    raw = table_on(Sheet(head, (rows[:HEAD] + 1).tolist(), body), layout)
     raw.notes[:0] = notes
     return raw
 

@@ -11,8 +11,8 @@ from minreduct.errors import MinreductError
 from minreduct.support.names import Name, as_tuple, listing, one_of, positions
 from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.parsing import cells
-from minreduct.table.parsing.encode import Spelling
 from minreduct.table.parsing.identifiers import is_identifier
+from minreduct.table.parsing.maker import Spelling
 from minreduct.table.parsing.raw import Declared, Raw
 from minreduct.table.parsing.remarks import check_first_row
 from minreduct.table.parsing.schema import Reading

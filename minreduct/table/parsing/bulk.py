@@ -75,6 +75,13 @@ def times(texts: Texts) -> NDArray[np.datetime64] | None:
     return None
 
 
+def are_words(texts: Texts, missing: Collection[str]) -> bool:
+    """Whether all are labels as they stand, as the names of rows mostly are."""
+    plain = pc.match_substring_regex(texts, r"^[A-Za-z](?:[ -~]*[!-~])?$")
+    absent = pc.is_in(texts, pa.array(missing, texts.type))
+    return bool(pc.all(pc.and_not(plain, absent)).as_py())
+
+
 def any_padded(texts: Texts) -> bool:
     """Whether some text is a code such as `007`."""
     starts = texts.filter(pc.starts_with(texts, "0")).unique()

@@ -22,6 +22,8 @@ MISSING_WORDS = frozenset(
 EXACT_FLOATS = 2**53
 FORMULA = re.compile(r"[=+\-@].", re.DOTALL)
 """Text that a spreadsheet would evaluate."""
+WHOLE = re.compile(r"0|-?[1-9][0-9]{0,200}")
+"""A whole number in its one plain spelling."""
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 

@@ -1,27 +1,24 @@
 """From raw cells to a Column. Text is factorised once, and only distinct values are inspected."""
 
 import datetime
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NoReturn, TypeGuard
+from dataclasses import replace
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from minreduct.errors import MinreductError
 from minreduct.support.names import Name
 from minreduct.table.column import MISSING, Column, Kind, objects, renumbered
 from minreduct.table.parsing import bulk, cells
 from minreduct.table.parsing.distinct import distinct, distinct_texts, each, with_missing
-from minreduct.table.parsing.numeric import as_float64, code_intervals, code_numbers, exact_array
+from minreduct.table.parsing.maker import Maker, Spelling
+from minreduct.table.parsing.numeric import as_float64, code_numbers, exact_array
 from minreduct.table.parsing.raw import Cells, Declared, Where
 
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,200}")
 _FEW_NUMBERS = 10
 """Among no more than these, a word is one more grade, as in `2, 3, 4, 5more`."""
 _FEW = 20
@@ -30,22 +27,6 @@ _TYPED: dict[str, Callable[[Any], Any]] = {
     "boolean": lambda values: values.astype(bool),
     "timedelta": lambda values: pd.to_timedelta(values).values,
 }
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """How a source writes missing cells and fractions."""
-
-    missing: frozenset[str]
-    decimal: str | None = None
-    asked: frozenset[str] = frozenset()
-    """The marks that the user listed, which hold even for a declared label."""
-
-    @cached_property
-    def missing_numbers(self) -> list[cells.Number]:
-        marks = self.missing.difference(cells.MISSING_MARKS)
-        numbers = (cells.number(mark, self.decimal or ".") for mark in marks)
-        return [number for number in numbers if number is not None]
 
 
 def encode(name: Name, raw: Cells, declared: Declared, spelling: Spelling, where: Where) -> Column:
@@ -73,60 +54,20 @@ def _is_numeric_intervals(raw: Any) -> TypeGuard[pd.arrays.IntervalArray]:
     return isinstance(raw, pd.arrays.IntervalArray) and raw.left.dtype.kind in "iuf"
 
 
-@dataclass
-class _Encoder:
-    name: Name
-    declared: Declared
-    spelling: Spelling
-    where: Where
+class _Encoder(Maker):
+    """Finds out what the cells are."""
 
     def column(self, raw: Cells) -> Column:
         if isinstance(raw, np.ndarray) and raw.dtype.kind in "biufmM":
-            column = self._from_numbers(*code_numbers(raw))
+            column = self.ranked(*code_numbers(raw))
         elif _is_numeric_intervals(raw) and self.declared == Declared():
             ends = np.column_stack([as_float64(raw.left.values), as_float64(raw.right.values)])
-            column = self._intervals(np.arange(len(ends)), ends)
+            column = self.intervals(np.arange(len(ends)), ends)
         elif bulk.is_texts(raw):
             column = self._from_texts(raw)
         else:
             column = self._from_distinct(*distinct(raw))
-        return column if self.declared.order is None else self._ordered(column)
-
-    @property
-    def _spelt(self) -> bool:
-        """Whether a label is its spelling."""
-        return self.declared.nominal or self.declared.order is not None
-
-    @property
-    def _marks(self) -> frozenset[str]:
-        labels, spelling = self.declared.labels, self.spelling
-        return spelling.missing - labels | spelling.asked if labels else spelling.missing
-
-    def _make(self, kind: Kind, codes: NDArray[np.int32], levels: NDArray[Any]) -> Column:
-        declared = self.declared
-        return Column(self.name, kind, codes, levels, declared.nominal, None, declared.preference)
-
-    def _from_numbers(self, codes: NDArray[np.int32], levels: NDArray[Any]) -> Column:
-        if levels.dtype.kind in "ifO" and (marks := self.spelling.missing_numbers):
-            known = np.array([level not in marks for level in levels.tolist()], dtype=bool)
-            codes = renumbered(codes, np.where(known, known.cumsum() - 1, MISSING))
-            levels = levels[known]
-        if levels.dtype.kind in "fO" and len(levels):
-            for code in (0, len(levels) - 1):
-                if abs(levels[code]) == np.inf:
-                    self._refuse(
-                        codes, code, "an infinite value", "Give a number, or leave it empty"
-                    )
-        column = self._make(Kind.NUMBER, codes, levels)
-        if self.declared.kind is Kind.TEXT:
-            return self._labels(codes, [column.text(code) for code in range(len(levels))])
-        if self.declared.kind is Kind.INTERVAL:
-            return self._intervals(codes, [(level, level) for level in levels.tolist()])
-        return column
-
-    def _numbers(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
-        ranks, levels = code_numbers(values)
-        return self._from_numbers(renumbered(codes, ranks), levels)
+        return column if self.declared.order is None else self.ordered(column)
 
     def _from_texts(self, texts: bulk.Texts) -> Column:
         sample = texts[:1000]
@@ -136,13 +77,16 @@ class _Encoder:
         codes, values = distinct_texts(texts)
         if not varied and len(values) > _FEW and (column := self._in_bulk(codes, values)):
             return column
-        return self._one_by_one(codes, values.to_numpy(zero_copy_only=False))
+        found = values.to_numpy(zero_copy_only=False)
+        if varied and self.declared.kind is None and bulk.are_words(values, self.marks):
+            return self.make(Kind.TEXT, codes.copy(), found)
+        return self._one_by_one(codes, found)
 
     def _from_distinct(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
         if values.dtype != object:
-            return self._numbers(codes, values)
+            return self.numbers(codes, values)
         if len(values) > _FEW and {*map(type, values)} == {float}:  # as in a workbook
-            return self._numbers(codes, values.astype(np.float64))
+            return self.numbers(codes, values.astype(np.float64))
         if len(values) > _FEW and pd.api.types.infer_dtype(values) == "string":
             texts = pa.array(each(cells.tidy, values), pa.large_string())
             if column := self._in_bulk(codes, texts):
@@ -151,33 +95,33 @@ class _Encoder:
 
     def _in_bulk(self, codes: NDArray[Any] | None, texts: bulk.Texts) -> Column | None:
         """Without codes, there is a text for each row."""
-        if self._spelt or self.declared.kind is Kind.TEXT:
+        if self.spelt or self.declared.kind is Kind.TEXT:
             return None
-        if not (found := bulk.measures(texts, self._marks, self.spelling.decimal)):
+        if not (found := bulk.measures(texts, self.marks, self.spelling.decimal)):
             return None
         values, unit = found
         if values.ndim == 2:
             codes = np.arange(len(texts)) if codes is None else codes
-            return None if self.declared.kind is Kind.NUMBER else self._intervals(codes, values)
+            return None if self.declared.kind is Kind.NUMBER else self.intervals(codes, values)
         ranks, levels = code_numbers(values)
-        column = self._from_numbers(ranks if codes is None else renumbered(codes, ranks), levels)
+        column = self.ranked(ranks if codes is None else renumbered(codes, ranks), levels)
         padded = levels.dtype == np.int64 and bulk.any_padded(texts)
         return self._as_written(column, unit, padded)
 
     def _one_by_one(self, codes: NDArray[Any], values: NDArray[Any]) -> Column:
         found = each(lambda cell: cells.tidy(cell) if isinstance(cell, str) else cell, values)
-        marks, kind = self._marks, self.declared.kind
+        marks, kind = self.marks, self.declared.kind
         codes, found = with_missing(codes, found, lambda cell: cell == "" or cell in marks)
-        if kind is Kind.TEXT or (kind is None and _are_labels(found, self._spelt)):
-            return self._labels(codes, found)
+        if kind is Kind.TEXT or (kind is None and _are_labels(found, self.spelt)):
+            return self.labels(codes, found)
         kept_codes, kept = with_missing(codes, found, _is_missing_word)
         if (typed := _typed(kept)) is not None:
-            return self._numbers(kept_codes, typed)
-        return self._measures(kept_codes, kept) or self._labels(codes, found)
+            return self.numbers(kept_codes, typed)
+        return self._measures(kept_codes, kept) or self.labels(codes, found)
 
     def _measures(self, codes: NDArray[Any], found: list[Any]) -> Column | None:
         """Numbers or intervals, unless words among them make labels of all."""
-        bare, unit = (found, "") if self._spelt else cells.without_unit(found)
+        bare, unit = (found, "") if self.spelt else cells.without_unit(found)
         decimal = self._decimal(codes, bare)
         values: list[Any] = each(lambda cell: cells.number(cell, decimal), bare)
         if self.declared.kind is not Kind.NUMBER and None in values:
@@ -188,15 +132,15 @@ class _Encoder:
             return None
         if any(isinstance(value, tuple) for value in values):
             pairs = [value if isinstance(value, tuple) else (value, value) for value in values]
-            return self._intervals(codes, pairs)
-        column = self._numbers(codes, exact_array(values))
+            return self.intervals(codes, pairs)
+        column = self.numbers(codes, exact_array(values))
         padded = column.levels.dtype == np.int64 and any(map(cells.is_padded, found))
         return self._as_written(column, unit, padded)
 
     def _as_written(self, column: Column, unit: str, padded: bool) -> Column:
         if unit and (earlier := self.declared.unit.strip()) and earlier != unit.strip():
             problem = f"a number in {unit.strip()}, where the table's are in {earlier}"
-            self._refuse(column.codes, int(column.codes.max()), problem, "Convert it")
+            self.refuse(column.codes, int(column.codes.max()), problem, "Convert it")
         return replace(column, unit=unit, padded=padded) if unit or padded else column
 
     def _decimal(self, codes: NDArray[Any], found: list[Any]) -> str:
@@ -212,7 +156,7 @@ class _Encoder:
             for text in texts
         ):
             doubtful = next(text for text in texts if "," in text)
-            self._refuse(
+            self.refuse(
                 codes,
                 found.index(doubtful),
                 f"{doubtful!r}, whose comma could mark decimals or thousands",
@@ -233,64 +177,14 @@ class _Encoder:
             code = values.index(None)
             what = "intervals" if ranges or declared.kind is Kind.INTERVAL else "numbers"
             fix = "Correct it, list it as missing, or declare the column nominal"
-            self._refuse(codes, code, f"{found[code]!r} among {what}", fix)
-
-    def _labels(self, codes: NDArray[Any], found: list[Any]) -> Column:
-        labels = each(cells.spelling if self._spelt else cells.label, found)
-        if declared := self.declared.labels:  # the number 1.0 stands for the label `1.0`
-            spelt = {cells.label(one): one for one in sorted(declared, reverse=True)}
-            pairs = zip(found, labels, strict=True)
-            labels = [one if isinstance(cell, str) else spelt.get(one, one) for cell, one in pairs]
-        known: dict[str, int] = {}
-        marks = self._marks
-
-        def code(label: str) -> int:
-            absent = label in marks or ("." in label and cells.label(label) in marks)
-            return MISSING if absent else known.setdefault(label, len(known))
-
-        new_codes = each(code, labels)
-        return self._make(Kind.TEXT, renumbered(codes, new_codes), objects(list(known)))
-
-    def _intervals(self, codes: NDArray[Any], pairs: Any) -> Column:
-        ends = np.asarray(pairs, dtype=np.float64).reshape(-1, 2)
-        lows, highs = ends.T
-        for wrong, problem, fix in (
-            (np.isinf(lows) | np.isinf(highs), "an infinite interval", "Give it two finite ends"),
-            (np.isnan(lows) != np.isnan(highs), "half an interval", "Give both ends, or neither"),
-            (lows > highs, "an interval that runs backwards", "Put the lower end first"),
-        ):
-            if wrong.any():
-                code = int(wrong.argmax())
-                lo, hi = map(cells.label, ends[code])
-                self._refuse(codes, code, f"{problem}, [{lo}, {hi}]", fix)
-        ranks, levels = code_intervals(ends)
-        return self._make(Kind.INTERVAL, renumbered(codes, ranks), levels)
-
-    def _ordered(self, column: Column) -> Column:
-        order = self.declared.order or ()
-        if column.kind is Kind.TEXT:
-            order = tuple(map(cells.spelling, order))
-        elif all(_WHOLE.fullmatch(one) for one in order if isinstance(one, str)):
-            order = tuple(cells.number(one) if isinstance(one, str) else one for one in order)
-        else:  # the order has words that these rows happen to lack
-            labels = [column.text(code) for code in range(len(column.levels))]
-            return self._ordered(self._labels(column.codes, labels))
-        column = replace(column, order=order)
-        for code in set(range(len(column.levels))).difference(column.codes_of(order).tolist()):
-            problem = f"{column.text(code)!r}, which its declared order lacks"
-            self._refuse(column.codes, code, problem, "Correct it, or add it to the order")
-        return column
-
-    def _refuse(self, codes: NDArray[Any], code: int, problem: str, fix: str) -> NoReturn:
-        place = self.where(int((codes == code).argmax()))
-        raise MinreductError(f"In {place}, column {self.name!r} has {problem}. {fix}.")
+            self.refuse(codes, code, f"{found[code]!r} among {what}", fix)
 
 
 def _are_labels(found: list[Any], spelt: bool) -> bool:
     """Whether it is plain, without reading them, that the cells are no numbers or intervals."""
     if spelt:  # whole numbers stay numbers, since that loses nothing
         return any(
-            not _WHOLE.fullmatch(cell) if isinstance(cell, str) else isinstance(cell, tuple)
+            not cells.WHOLE.fullmatch(cell) if isinstance(cell, str) else isinstance(cell, tuple)
             for cell in found
         )
     words = all(isinstance(cell, str) and cell[0].isalpha() for cell in found)

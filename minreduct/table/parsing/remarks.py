@@ -10,6 +10,9 @@ from minreduct.table.column import MISSING, Column, Kind
 from minreduct.table.parsing import cells
 from minreduct.table.parsing.raw import Where
 
+_MOST_LABELS = 20_000
+"""Remarks look at no more, so that they take hundredths of a second for a column."""
+
 
 def check_first_row(columns: Collection[Column], where: Where) -> None:
     """Refuse a first row of words above numbers, such as units or a second line of headings."""
@@ -37,7 +40,7 @@ def remarks(column: Column) -> Iterator[str]:
     """Notes for the report."""
     if column.kind is not Kind.TEXT:
         return
-    labels = column.levels.tolist()
+    labels = column.levels[:_MOST_LABELS].tolist()
     spellings: dict[str, list[str]] = {}
     for label in labels:
         plain = " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".")
@@ -49,7 +52,8 @@ def remarks(column: Column) -> Iterator[str]:
         )
     if marks := [mark for mark in cells.MISSING_MARKS if mark in spellings]:
         yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."
-    some = (label for label in labels if cells.number(label) is None)
+    unit = next(filter(None, map(cells.unit_of, labels[:3])), "").strip()
+    some = (label for label in labels if cells.number(label.removesuffix(unit).strip()) is None)
     words = list(islice(some, len(labels) // 3 + 1))
     if column.is_spelt:
         absent = [word for word in words if word.lower() in cells.MISSING_WORDS]

@@ -9,7 +9,8 @@ from minreduct.errors import MinreductError
 from minreduct.support.names import Name, listing, positions
 from minreduct.support.runtime import checkpoint, spread
 from minreduct.table.column import Column, Kind, without_unused
-from minreduct.table.parsing.encode import Spelling, depends_on_counts, encode
+from minreduct.table.parsing.encode import depends_on_counts, encode
+from minreduct.table.parsing.maker import Spelling
 from minreduct.table.parsing.raw import Cells, Declared, Factorised, Raw
 from minreduct.table.parsing.twins import Twins, pairs_of_ends
 

@@ -30,7 +30,7 @@ Body = tuple[list[Cells], NDArray[np.intp]]
 
 
 @dataclass(frozen=True)
-class Grid:
+class Sheet:
     """The rows that are not blank, before it is known which of them are the table's."""
 
     head: list[list[str]]
