@@ -86,13 +86,15 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
     notes, facts = list(score.sample.notes), {"rows": len(score.sample), "cut_short": False}
 
     def record(best: Best) -> dict[str, Any]:
-        value = round(best.gain / score.perfect, 6) if len(score.sample.sizes) > 1 else 0.0
-        return _record(terms, mask_of(list(best.subset), len(terms.names)), value)
+        return _record(terms, mask_of(list(best.subset), len(terms.names)), score.value(best.gain))
+
+    def row(best: Best, enough: Best | None) -> dict[str, Any]:
+        chance = score.value(search.by_chance(best.subset))
+        return record(best) | {"chance": chance, "optimal": best.optimal, "enough": best is enough}
 
     def so_far() -> pd.DataFrame:
         enough = search.enough(found)
-        rows = [record(one) | {"optimal": one.optimal, "enough": one is enough} for one in found]
-        frame = _frame(rows, formulation, PREDICTION, notes)
+        frame = _frame([row(one, enough) for one in found], formulation, PREDICTION, notes)
         frame.attrs.update(facts)
         if terms.priced:
             frame.attrs["budgets"] = list(map(record, search.budgets()))
@@ -124,7 +126,7 @@ def _record(terms: Terms, chosen: Mask, value: float) -> dict[str, Any]:
 def _frame(
     rows: list[dict[str, Any]], formulation: TableFormulation, measure: str, notes: Iterable[str]
 ) -> pd.DataFrame:
-    figures = ["value", "cost"] if measure == PREDICTION else ["value", "bound", "cost"]
+    figures = ["value", "chance" if measure == PREDICTION else "bound", "cost"]
     frame = pd.DataFrame(rows, columns=["size", "attributes", *figures, "optimal", "enough"])
     frame = frame.astype({"optimal": bool, "enough": bool}).set_index("size")
     source = formulation.table.source

@@ -67,8 +67,8 @@ class Search:
 
     def enough(self, rows: Sequence[Best]) -> Best | None:
         """The row with the most gain beyond what chance would give it; None if that is nothing."""
-        best = max(rows, key=lambda row: row.gain - self._by_chance(row.subset), default=None)
-        return best if best and best.gain > self._by_chance(best.subset) else None
+        best = max(rows, key=lambda row: row.gain - self.by_chance(row.subset), default=None)
+        return best if best and best.gain > self.by_chance(best.subset) else None
 
     def extend_budgets(self, max_size: int) -> None:
         """Add or drop one attribute of each best buy, until no new one turns up."""
@@ -90,8 +90,10 @@ class Search:
     def budgets(self) -> list[Best]:
         """The best buys among the scored subsets: each costs more than the last, and beats it."""
         known, buys = self.score.known, [Best((), 0.0, False)]
-        for subset in sorted(self._scored(), key=lambda one: (self._price(one), -known[one])):
-            if known[subset] > max(buys[-1].gain + self._per_attribute, self._by_chance(subset)):
+        for subset in sorted(
+            self._scored(), key=lambda one: (self._price(one), -known[one], sorted(one))
+        ):
+            if known[subset] > max(buys[-1].gain + self._per_attribute, self.by_chance(subset)):
                 buys.append(Best(tuple(sorted(subset)), known[subset], False))
         return buys[1:]
 
@@ -103,12 +105,13 @@ class Search:
 
     @property
     def _per_attribute(self) -> float:
-        """The gain that an attribute must bring even if it was the only one tried."""
+        """The gain that an attribute must bring even if it was the only one tried. The share keeps
+        out a near-copy, which on a long table can gain a little by changing the scale."""
         return 2 + 0.004 * self.score.perfect
 
-    def _by_chance(self, subset: Subset | frozenset[int]) -> float:
-        """On random tables, the luckiest of n attributes gains about 1.4 log(n) nats, and each
-        further one under log(n)."""
+    def by_chance(self, subset: Subset | frozenset[int]) -> float:
+        """A gain that luck seldom passes. On random tables, the luckiest of n attributes gains
+        about 1.4 log(n) nats, and each further one under log(n)."""
         chosen, luck = len(subset) - len(self.kept), math.log(max(len(self.free), 1))
         return 2 + (chosen + 0.4 * (chosen > 0)) * luck + len(subset) * self._per_attribute
 

@@ -16,8 +16,8 @@ Subset = tuple[int, ...]
 
 _PAIRS_PER_SLICE = 1 << 27
 """Some 20 ms between checkpoints."""
-_VOTES_PER_SLICE = 1 << 18
-"""1 MiB, which stays in the cache until it is tallied."""
+_VOTES_PER_SLICE = 1 << 19
+"""2 MiB, which stay near the cache until they are tallied."""
 
 
 class Score:
@@ -47,8 +47,8 @@ class Score:
             columns = self.columns(subset)
             by_width[len(columns)].append((key, columns))
         self.known.update((key, 0.0) for key, _ in by_width.pop(0, ()))
-        rows, classes = len(self.sample), len(self.sample.sizes)
-        step = max(1, min(_PAIRS_PER_SLICE // rows**2, _VOTES_PER_SLICE // (rows * classes)))
+        rows, lines = len(self.sample), REACHES * len(self.sample.sizes)
+        step = max(1, min(_PAIRS_PER_SLICE // rows**2, _VOTES_PER_SLICE // (rows * lines)))
         slices = [
             alike[start : start + step]
             for alike in by_width.values()
@@ -56,6 +56,10 @@ class Score:
         ]
         spread(self._record, slices)
         return np.array([self.known[key] for key in keys])
+
+    def value(self, gain: float) -> float:
+        """A gain as a share of the perfect one. With one class, there is nothing to gain."""
+        return round(min(gain / self.perfect, 1.0), 6) if len(self.sample.sizes) > 1 else 0.0
 
     def columns(self, subset: Subset) -> list[int]:
         return [column for attribute in subset for column in self.members[attribute]]

@@ -101,3 +101,20 @@ def test_refusals(problem, options, message):
 def test_a_collection_has_no_classes_to_separate():
     with pytest.raises(mr.MinreductError, match="decision"):
         mr.Collection([{"a", "b"}]).solve(prefer="separation")
+
+
+@pytest.mark.parametrize("prefer", [None, "prediction"])
+@pytest.mark.parametrize("order", [["blunt", "fine"], ["fine", "blunt"]])
+def test_of_equal_minima_auto_takes_the_one_that_predicts_best(order, prefer):
+    """Both part the classes at one threshold, but only one leaves room between them."""
+    y = np.arange(80) >= 40
+    frame = pd.DataFrame({"blunt": np.arange(80) / 7, "fine": y + np.arange(80) / 800})
+    best = mr.Problem(frame[order].assign(y=y)).solve(prefer=prefer)
+    assert best.optimal and best.attributes == ("fine",)
+
+
+@pytest.mark.parametrize("prefer", ["prediction", "separation"])
+def test_groups_and_free_attributes_leave_the_choice_a_minimum(prefer):
+    problem = random_problem(2, groups={"pair": ["a", "g"]}, costs={"b": 0, "c": 0})
+    chosen = problem.solve(prefer=prefer)
+    assert chosen.cost == problem.solve().cost and problem.check(chosen).minimal

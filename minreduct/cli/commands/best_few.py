@@ -65,7 +65,7 @@ def frontier(
 def _blocks(frame: pd.DataFrame) -> Iterator[Block]:
     rows, measure = records(frame), frame.attrs["measure"]
     priced = any(row["cost"] != row["size"] for row in rows)
-    figures = ["size", "value", *["bound"] * ("bound" in frame), *["cost"] * priced]
+    figures = ["size", "value", "chance" if measure == PREDICTION else "bound", *["cost"] * priced]
     enough = next((row for row in rows if row["enough"]), None)
     if enough:
         count = counted(enough["size"], "attribute")
@@ -90,8 +90,8 @@ def _blocks(frame: pd.DataFrame) -> Iterator[Block]:
     if measure == PREDICTION:
         yield (
             "The value is how well the other rows vote on each row's class: 0 for a guess, 1 for "
-            "perfect. Optimal means that every subset of that size was tried. The best of many "
-            "tries is flattered, so --validate tests it on rows that had no say."
+            "perfect. Chance is what the luckiest of so many subsets could reach. Optimal means "
+            "that every subset of that size was tried. --validate tests them on held-out rows."
         )
     else:
         yield f"The value is the share that they keep of the measure {measure!r} of all attributes."
