@@ -40,15 +40,16 @@ def minimise(bounds: Bounds, solver: str = "auto", executor: Any = None) -> None
         bounds.solver = "by size"
         solve_by_cost(bounds)
         return
-    _start(bounds)
-    if bounds.closed:
-        return
     if cover.oracle.allowance:
         bounds.solver = "native" if solver == "auto" else solver
         if bounds.solver == "native":
             solve_partial(bounds, executor)
         else:
+            _start(bounds)
             solve_by_partial_programs(bounds, _backend(solver))
+        return
+    _start(bounds)
+    if bounds.closed:
         return
     # A table's whole collection is worth building only for the 0-1 route, which gains most.
     affordable = 0 if _route(bounds, solver)[0] == "native" else _QUICK_LISTING

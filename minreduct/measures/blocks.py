@@ -9,10 +9,11 @@ import numpy as np
 from minreduct.cover.oracle import Gain
 from minreduct.cover.partial.measure import Levels, Relaxation, SoftRows
 from minreduct.measures import refinement
+from minreduct.measures.ordering import strongest_first
 from minreduct.measures.refinement import ENTROPY, LANES, PAIRS, RARE, Refinement
 from minreduct.measures.table_measure import TableMeasure
 from minreduct.relations.objects import Objects, first_alike
-from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.bits import Array, Indices, Mask, toggled
 from minreduct.support.runtime import checkpoint, lazy, spread
 
 _CELLS_PER_SLICE = 1 << 22
@@ -141,9 +142,12 @@ class _Blocks(Relaxation):
 
     def __init__(self, measure: BlockMeasure, kept: Mask, attributes: Indices, costs: Array):
         self._measure, self._kept = measure, measure.blocks_of(kept)
-        left = measure.losses(kept, np.append(attributes, -1), impurity=PAIRS)
-        strength = np.log((left[-1] + 1) / (left[:-1] + 1)) / costs[attributes]
-        self.order = attributes[np.argsort(-strength, kind="stable")]
+
+        def pairs_left(taken: list[int], places: Indices) -> Array:
+            chosen = toggled(kept, attributes[taken])
+            return measure.losses(chosen, np.append(attributes[places], -1), impurity=PAIRS)
+
+        self.order = attributes[strongest_first(costs[attributes], pairs_left)]
         count, width = len(self._kept), len(self.order)
         self._octets = np.zeros(count * width + LANES, np.uint8)
         self._rest, rests = np.zeros(width, np.intp), [np.zeros(count, np.uint32)]

@@ -173,7 +173,7 @@ def _survivors(
         tally["stamp"], tally["label"], tally["run"] = base + place, label, rival
         mine, lost = load(blocks.octets, np.int64(entry) * width + first, LANES), ZERO
         telling, last = hopeful & (mine != RARE), pairs + _RIVALS_TRIED
-        while rival >= 0 and pairs < last:
+        while rival >= 0 and pairs < last and lost != telling:
             other, start = links[np.uint64(rival)], np.int64(members[np.uint64(rival)]) * width
             alike = telling & (mine == load(blocks.octets, start + first, LANES))
             alike = alike if whole else alike & ~(lost | other["lost"])

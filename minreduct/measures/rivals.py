@@ -14,6 +14,7 @@ from minreduct.compiled.kernels import kernel
 from minreduct.cover.constraints import NEED
 from minreduct.cover.partial.measure import Levels, Relaxation
 from minreduct.measures.distances import distance_tables
+from minreduct.measures.ordering import strongest_first
 from minreduct.measures.rooms import ANY, NEAREST, SLOTS, Rooms, walk_rooms
 from minreduct.measures.table_measure import TableMeasure
 from minreduct.relations.relation import NOBODY, Pairs, Relation
@@ -88,12 +89,8 @@ class _Rivals(Relaxation):
         self._turns = np.zeros(len(self._objects), np.intp)
         self._reach = measure.reach()[self._objects]
 
-        # What tells the nearest rivals apart does the work that is hardest to do without.
         slots = np.flatnonzero(self._pairs[0].ravel() != NOBODY)
-        sample = slots[slots % SLOTS < SLOTS // 8]
-        sample = sample[:: 1 + len(sample) * len(attributes) // _CELLS_AT_ONCE]
-        strength = self._shares_of(attributes, sample).sum(axis=1) / costs[attributes]
-        self.order = attributes[np.argsort(-strength, kind="stable")]
+        self.order = self._ordered(attributes, costs[attributes], slots)
         self._attributes = np.concatenate([self._kept, self.order])
         shape = len(self._attributes), len(self._objects) * SLOTS
         self._shares = _Shares(*np.zeros((3, *shape), np.uint8))
@@ -128,6 +125,25 @@ class _Rivals(Relaxation):
             slots.append(places * SLOTS + slot)
         self._fill(changed := np.unique(np.concatenate(slots)))
         return len(changed) > 0
+
+    def _ordered(self, attributes: Indices, costs: Array, slots: Indices) -> Indices:
+        """What tells the nearest rivals apart does the work that is hardest to do without."""
+        sample = slots[slots % SLOTS < SLOTS // 8]
+        sample = sample[:: 1 + len(sample) * len(attributes) // _CELLS_AT_ONCE]
+        kept, shares = (self._shares_of(some, sample) for some in (self._kept, attributes))
+        shares = np.concatenate([shares, np.zeros((1, len(sample)), np.uint8)])
+
+        def room_left(taken: list[int], places: Indices) -> Array:
+            checkpoint()
+            rooms = self._rooms(np.concatenate([kept, shares[taken]]))
+            near = np.flatnonzero(rooms)
+            rooms, more = rooms[near], shares[np.append(places, -1)].take(near, axis=1)
+            after = (
+                rooms - np.minimum(rooms, more) if self._summed else np.minimum(rooms, NEED - more)
+            )
+            return np.asarray(after.sum(axis=1, dtype=np.uint32))
+
+        return attributes[strongest_first(costs, room_left)]
 
     def _rooms(self, shares: Array) -> Array:
         taken = shares.sum(axis=0) if self._summed else shares.max(axis=0, initial=0)

@@ -48,7 +48,7 @@ class Fuzzy(Model):
     --------
     >>> import pandas as pd
     >>> import minreduct as mr
-    >>> frame = pd.DataFrame({"a": [0, 1, 3, 4], "b": [0, 4, 3, 0], "class": [*"xxyy"]})
+    >>> frame = pd.DataFrame({"a": [0, 1, 3, 4], "b": [0, 2, 2, 4], "class": [*"xxyy"]})
     >>> mr.Problem(frame, mr.Fuzzy()).quality()
     0.625
     >>> mr.Problem(frame, mr.Fuzzy()).solve().attributes

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from minreduct.cover.partial import minimum, search, sizes
+from minreduct.cover.subtrees import Rounds
 from minreduct.methods.best_subsets import best_subsets
 from minreduct.support.bits import mask_of
 from tests.cases import seeds
@@ -89,8 +90,9 @@ def test_a_search_in_tiny_rounds_with_few_rivals_finds_every_subset(kind, preser
     cover, system = formulation.cover, formulation.system
     measure = formulation.criterion.measured(system, formulation.pair_oracle.required)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "_FIRST_ROUND", 1_000_000)
-        patch.setattr(search, "_VERDICTS_IN_FIRST_ROUND", 0)
+        patch.setattr(search, "_LEAST_STEPS", 1)
+        patch.setattr(search, "_LEAST_VERDICTS", 0)
+        patch.setattr(Rounds, "deal", lambda _, nodes: ([nodes[::2], nodes[1::2]], 1))
         patch.setattr("minreduct.measures.rivals._MOST_SUSPECTS", 20)
         walker = search.Search(replace(cover, costs=np.ones_like(cover.costs)), measure, twins=True)
         masks = [

@@ -12,7 +12,8 @@ from minreduct.cover.bounds import Bounds
 from minreduct.cover.constraints import NEED, tidied
 from minreduct.cover.ilp.program import Backend, Program
 from minreduct.cover.partial.measure import SoftRows
-from minreduct.cover.partial.minimum import shorten, solve_partial
+from minreduct.cover.partial.minimum import solve_partial
+from minreduct.cover.partial.shortening import Shortening
 from minreduct.support.bits import Array, Mask, unpack
 from minreduct.support.runtime import OutOfTime, checkpoint
 
@@ -76,7 +77,7 @@ def solve_by_partial_programs(bounds: Bounds, backend: Backend) -> None:
     cover = bounds.cover
     assert cover.oracle.allowance is not None
     measure, slack, _ = cover.oracle.allowance
-    shorten(bounds, _VERDICTS_FOR_A_START * measure.effort)
+    Shortening(bounds, np.flatnonzero(cover.free)).spend(_VERDICTS_FOR_A_START * measure.effort)
     candidate, hard, soft = cover.kept, bounds.constraints, None
     while not bounds.closed:
         if len(missed := cover.missed(candidate)) == 0:

@@ -1,61 +1,33 @@
 """Our own exact solver for a partial cover: rule out budgets, while others shorten the answer."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from minreduct.cover.bounds import Bounds
-from minreduct.cover.branch_and_bound.native import solve_native
 from minreduct.cover.cover import Cover
-from minreduct.cover.heuristics import frequency, significance
-from minreduct.cover.partial.exchange import exchanges
 from minreduct.cover.partial.search import Aim, Search
-from minreduct.support.bits import Mask, mask_of
+from minreduct.cover.partial.shortening import Shortening
+from minreduct.support.bits import Mask, toggled
+from minreduct.support.runtime import OutOfTime, Run, seconds_left
 
 _AFFORDABLE = 2_000_000_000
 """Steps. A proof that should take no more is begun at once, with no smaller budgets before it."""
-_WORTH_SHORTENING = 60_000_000
-"""Steps. A proof that ends sooner has no use for a better start."""
+_WORTH_SHORTENING = 400_000_000
+"""Steps. The heuristics would be a large part of a proof that ends sooner."""
 
 
 def solve_partial(bounds: Bounds, executor: Any = None) -> None:
-    cover, allowance = bounds.cover, bounds.cover.oracle.allowance
-    assert allowance is not None
-    search = Search(cover, allowance.measure, executor)
-    shortening, kept = _Shortening(bounds, search), cover.cost(cover.kept)
-    stride = least_stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
-    sums = np.sort(cover.costs[search.attributes]).cumsum()
-
-    def subsets(cost: int) -> int:
-        picks = int(np.searchsorted(sums, cost - kept, "right"))
-        return math.comb(len(sums), min(picks, len(sums) // 2))
-
-    last_steps, last_subsets = allowance.measure.effort, 1
-    shortening.catch_up()
-    while not bounds.closed:
-        # Only the budget just below the best answer is needed. Smaller ones give a bound meanwhile.
-        cost, before = int(bounds.upper) - 1, search.steps
-        if last_steps * subsets(cost) > _AFFORDABLE * last_subsets:
-            cost = min(cost, bounds.lower + stride - 1)
-        for found in search.rounds(Aim(cost - kept, allowance.slack), shortening.catch_up):
-            for one in found:
-                bounds.offer(one.chosen)
-            if cost >= bounds.upper:
-                break
-        else:
-            bounds.prove(cost + 1)
-            steps = search.steps - before
-            stride = 2 * stride if steps < 3 * last_steps else max(stride // 2, least_stride)
-            last_steps, last_subsets = max(steps, 1), subsets(cost)
-
-
-def shorten(bounds: Bounds, steps: int) -> None:
-    """Look for a better answer for a while, with no proof."""
-    assert bounds.cover.oracle.allowance is not None
-    _Shortening(bounds, Search(bounds.cover, bounds.cover.oracle.allowance.measure)).spend(steps)
+    solver = _Solver(bounds, executor)
+    try:
+        solver.close_bounds()
+    finally:
+        if solver.spare.best is not None:
+            bounds.record(solver.spare.best)
 
 
 def subsets_within(cover: Cover, cost: int) -> Iterator[list[Mask]]:
@@ -70,53 +42,85 @@ def subsets_within(cover: Cover, cost: int) -> Iterator[list[Mask]]:
         yield [one.chosen for one in found]
 
 
-class _Shortening:
-    """Looks for better answers with a share of the search's steps, so the same ones every time."""
-
-    def __init__(self, bounds: Bounds, search: Search) -> None:
+class _Solver:
+    def __init__(self, bounds: Bounds, executor: Any) -> None:
         assert bounds.cover.oracle.allowance is not None
-        self._bounds, self._search = bounds, search
-        self._measure, self._slack, strict = bounds.cover.oracle.allowance
-        self._moves = self._all_moves(replace(bounds.cover, oracle=strict))
-        self._counted, self._credit = 0, 0
+        self._bounds, self._cover = bounds, bounds.cover
+        self._measure, self._slack, _ = bounds.cover.oracle.allowance
+        self._search = Search(self._cover, self._measure, executor)
+        self._shortening, self._shared = Shortening(bounds, self._search.attributes), 0
+        self._half_time = seconds_left() / 2
+        self.spare = Bounds(self._cover)
+        """What is found when time runs short. That varies from run to run, so it counts only if
+        the proof is not finished."""
 
-    def catch_up(self) -> None:
-        bounds = self._bounds
-        assert bounds.best is not None
-        start = self._measure.effort * bounds.cover.width * int(bounds.best.sum()) // 4
-        if (steps := start + self._search.steps) < _WORTH_SHORTENING:
+    def close_bounds(self) -> None:
+        bounds, cover, search = self._bounds, self._cover, self._search
+        self._start()
+        if bounds.closed:
             return
-        # The further apart the bounds, the less likely a proof and the more the answer matters.
-        share = 3 if bounds.upper - bounds.lower > 2 * bounds.cover.cheapest else 10
-        self.spend((steps - self._counted) // share)
-        self._counted = steps
+        stride = least_stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
+        last_steps, last_subsets = self._measure.effort, 1
+        while not bounds.closed:
+            # Only the budget just below the best answer is needed. Others give a bound meanwhile.
+            cost, before = int(bounds.upper) - 1, search.steps
+            if last_steps * self._subsets(cost) > _AFFORDABLE * last_subsets:
+                cost = min(cost, bounds.lower + stride - 1)
+            if self._rule_out(cost):
+                steps = search.steps - before
+                stride = 2 * stride if steps < 3 * last_steps else max(stride // 2, least_stride)
+                last_steps, last_subsets = max(steps, 1), self._subsets(cost)
 
-    def spend(self, steps: int) -> None:
-        self._credit += steps
-        while self._credit > 0 and not self._bounds.closed:
-            self._credit -= next(self._moves)
+    def _start(self) -> None:
+        """Take the strongest attributes: that is quicker than any heuristic, and soon improved."""
+        bounds, cover = self._bounds, self._cover
+        if cover.oracle.sufficient(cover.kept):
+            bounds.record(cover.kept)
+            return
+        bounds.prove(cover.cost(cover.kept) + cover.cheapest)
+        order = self._search.order
 
-    def _all_moves(self, strict: Cover) -> Iterator[int]:
-        """Each yields the steps that it took. Asking for less must not give a longer answer."""
-        bounds, cover, whole = self._bounds, self._bounds.cover, Bounds(strict)
-        bounds.offer(cover.kept | mask_of(frequency(cover), cover.width))
-        if strict.oracle.sufficient(cover.allowed):
-            whole.offer(cover.kept | mask_of(significance(strict), cover.width))
-            whole.complete(cover.kept)
-        steps, upper, moves = _WORTH_SHORTENING, math.inf, None
-        while True:
-            if whole.best is not None and whole.lower < bounds.upper:
-                solve_native(whole, most_steps=steps)
-                bounds.offer(whole.best)
-                yield steps // 2
-            left, steps = steps, 2 * steps
-            while left > 0:
-                if moves is None or bounds.upper < upper:
-                    assert bounds.best is not None
-                    upper, others = bounds.upper, self._search.attributes
-                    moves = exchanges(cover, self._measure, others, bounds.best, int(upper) - 1)
-                chosen, loss, taken = next(moves)
-                if loss <= self._slack and cover.oracle.sufficient(chosen):
-                    bounds.offer(chosen)
-                left -= taken
-                yield taken
+        def enough(count: int) -> bool:
+            return cover.oracle.sufficient(toggled(cover.kept, order[:count]))
+
+        bounds.offer(toggled(cover.kept, order[: bisect_left(range(len(order)), True, key=enough)]))
+
+    def _rule_out(self, cost: int) -> bool:
+        """Prove that no answer is within a cost, or else find one."""
+        bounds = self._bounds
+        aim = Aim(cost - self._cover.cost(self._cover.kept), self._slack)
+        self._mind_the_time()
+        for found in self._search.rounds(aim, self._shorten):
+            for one in found:
+                if self._cover.cost(one.chosen) < bounds.upper:
+                    bounds.offer(one.chosen)
+            if cost >= bounds.upper:
+                return False
+            self._mind_the_time()
+        bounds.prove(cost + 1)
+        return True
+
+    def _subsets(self, cost: int) -> int:
+        """About how many the walk would try if no bound helped."""
+        cover = self._cover
+        sums = np.sort(cover.costs[self._search.attributes]).cumsum()
+        picks = int(np.searchsorted(sums, cost - cover.cost(cover.kept), "right"))
+        return math.comb(len(sums), min(picks, len(sums) // 2))
+
+    def _shorten(self) -> None:
+        bounds, steps = self._bounds, self._search.steps
+        if steps >= _WORTH_SHORTENING:
+            # The further apart the bounds, the less likely a proof and the more the answer matters.
+            share = 4 if bounds.upper - bounds.lower > 2 * self._cover.cheapest else 12
+            self._shortening.spend((steps - self._shared) // share)
+            self._shared = steps
+
+    def _mind_the_time(self) -> None:
+        """Under a short limit, the heuristics must have their turn however few steps were taken."""
+        if self._shortening.begun or not 0 < (left := seconds_left()) < self._half_time:
+            return
+        self._half_time, self.spare.best = 0, self._bounds.best
+        shortening = Shortening(self.spare, self._search.attributes)
+        shortening.follow_heuristics()
+        with suppress(OutOfTime), Run.start(left / 2).active():
+            shortening.solve_strictly(math.inf)

@@ -14,10 +14,8 @@ from minreduct.cover.subtrees import Rounds
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of
 from minreduct.support.runtime import checkpoint, lazy
 
-_FIRST_ROUND = 16_000_000
-"""Steps. A stack first rebuilds the levels above its node, which a shorter round can't repay."""
-_VERDICTS_IN_FIRST_ROUND = 64
-"""For the same reason, on long tables."""
+_LEAST_STEPS, _LEAST_VERDICTS = 6_000_000, 24
+"""Of one stack. It first rebuilds the levels above its node, which less work could not repay."""
 
 
 class Found(NamedTuple):
@@ -70,19 +68,25 @@ class Search:
         relaxation = measure.relaxation(cover.kept, self.attributes, cover.costs)
         return _Ground(relaxation, measure, cover.kept, cover.costs)
 
+    @property
+    def order(self) -> Indices:
+        """The attributes that it tries, the strongest first."""
+        return self._ground.relaxation.order
+
     def rounds(self, aim: Aim, job: Callable[[], None] | None = None) -> Iterator[list[Found]]:
         """What each round finds, until no node is open. The job is done beside each."""
         if len(self.attributes) == 0:
             return
         ground, rounds, nodes = self._ground, Rounds(), Walk.root(len(self.attributes))
-        rounds.steps = max(_FIRST_ROUND, _VERDICTS_IN_FIRST_ROUND * self._measure.effort)
         while len(nodes):
             stacks, steps = rounds.deal(nodes)
+            steps = max(steps, _LEAST_STEPS, _LEAST_VERDICTS * self._measure.effort)
             findings = self._workers.map(_explore, ground, aim, stacks, steps, job)
             self.steps += sum(one.steps for one in findings)
             if ground.relaxation.learn([lesson for one in findings for lesson in one.lessons]):
                 self._workers.forget()
             nodes = rounds.collect([one.nodes for one in findings])
+            rounds.steps = max(rounds.steps, min(self.steps // 16, _LEAST_STEPS * 64))
             found = [found for one in findings for found in one.found]
             if found and aim.tighten is not None:
                 aim = aim._replace(limit=min(one.loss for one in found) - aim.tighten)
