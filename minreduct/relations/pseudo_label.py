@@ -15,11 +15,12 @@ from minreduct.support.runtime import spread
 
 MOST_COOCCURRING_ROWS = 20_000
 """Co-occurrence compares whole neighborhoods, so it holds a bit for every pair."""
+_WORDS_PER_SLICE = 1 << 28
+"""A fraction of a second, even if all objects are neighbours."""
 
 
 class PseudoLabelRelation(Tolerance):
-    """Only `neighbour_union` is narrowed. The rest describes the plain neighborhoods, to break
-    ties.
+    """Only `neighbour_union` is narrowed; the plain neighborhoods serve to break ties.
 
     `labels` gives each object's pseudo-label under some attributes. `cooccurrence` is the largest
     Jaccard distance allowed between two neighbours' neighborhoods, or True for its mean.
@@ -40,7 +41,7 @@ class PseudoLabelRelation(Tolerance):
         labels = self.labels and partial(_of_members, self.labels, group_of)
         return PseudoLabelRelation(super().grouped(objects, group_of), labels, self.cooccurrence)
 
-    def neighbour_union(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
+    def neighbour_union(self, chosen: Mask, marks: Words) -> Words:
         if self.cooccurrence is False:
             return self._union_by_label(chosen, marks)
         count = len(marks)
@@ -49,7 +50,7 @@ class PseudoLabelRelation(Tolerance):
         selves[everyone, everyone >> 6] = ONE << (everyone & 63).astype(np.uint64)
         near = self._union_by_label(chosen, selves)
         sizes, union = np.bitwise_count(near).sum(axis=1, dtype=np.intp), marks.copy()
-        step = 1 + (1 << 28) // near.size
+        step = 1 + _WORDS_PER_SLICE // near.size
 
         def sweep(most: float) -> float:
             """Narrow to a distance. Returns the mean distance between distinct neighbours."""
@@ -65,10 +66,10 @@ class PseudoLabelRelation(Tolerance):
     def _union_by_label(self, chosen: Mask, marks: Words) -> Words:
         if self.labels is None:
             return super().neighbour_union(chosen, marks)
-        labels, union = self.labels(chosen), marks.copy()
-        for label in np.unique(labels):
-            union |= super().neighbour_union(chosen, marks, np.flatnonzero(labels == label))
-        return union
+        labels = self.labels(chosen)
+        order = np.argsort(labels, kind="stable")
+        parts = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+        return self._union_within(chosen, marks, parts)
 
 
 def _of_members(labels: Callable[[Mask], Indices], group_of: Indices, chosen: Mask) -> Indices:

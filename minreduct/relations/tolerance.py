@@ -25,7 +25,8 @@ from minreduct.support.runtime import checkpoint, lazy, spread
 _DISTANCES_AT_ONCE = 1 << 18
 """Pairs times attributes: 2 MB, so that NumPy's passes over them stay in the cache."""
 _FEW_PAIRS_EACH = 2000
-"""Up to so many pairs for each object, trying an attribute on all costs about what a tree does."""
+"""Up to so many pairs for each object, trying an attribute on all costs about what a tree does.
+Summed distances allow an eighth: their tiles are emptier, and carry a sum for each pair."""
 _FIRST_LOOK = 4096
 """Objects among which a poor candidate is expected to fail; a millisecond's work or less."""
 _MOST_GROUPS = 64
@@ -46,6 +47,7 @@ class Tolerance(Relation):
         self.effort = 200_000 + 300 * len(objects) + 100 * len(geometry.owner)
         self._width = len(objects.columns)
         self._everyone = np.arange(len(objects))
+        self._last_live: tuple[RequiredPairs, Mask, Indices] | None = None
         self._pairs_at_once = 1 + _DISTANCES_AT_ONCE // self._width
 
     def reversed(self) -> "Tolerance":
@@ -61,15 +63,8 @@ class Tolerance(Relation):
     def distances(self, xs: Indices, ys: Indices) -> Array:
         return self.geometry.distances(xs, ys)
 
-    def neighbour_union(self, chosen: Mask, marks: Words, among: Indices | None = None) -> Words:
-        """With `among`, only those objects have or are neighbours."""
-        # Each object is its own neighbour, so it need look only for the marks that it lacks.
-        required, union = RequiredPairs(marks, ~marks), marks.copy()
-        among = self._suspects(chosen, required, among)
-        if len(among):
-            query = self._query(chosen, required, among)
-            union[query.tree.members] |= query.marks(query.tree.members)
-        return union
+    def neighbour_union(self, chosen: Mask, marks: Words) -> Words:
+        return self._union_within(chosen, marks, [self._everyone])
 
     def extended_union(self, known: Words, marks: Words, changed: Indices) -> Words:
         union = marks.copy()
@@ -118,10 +113,9 @@ class Tolerance(Relation):
 
     def gains(self, chosen: Mask, required: RequiredPairs, weights: Indices) -> Sequence[Gain]:
         """Where distances add up and no pair is parted, ties go to the most distance added."""
-        witnesses = self.partners(chosen, required)
-        live = np.flatnonzero(witnesses[0] != NOBODY)
+        live = self._live(chosen, required)
         pairs = self._count(chosen, required, live)
-        few = pairs <= _FEW_PAIRS_EACH * (len(live) + LEAF)
+        few = pairs <= _FEW_PAIRS_EACH // (8 if self.summed else 1) * (len(live) + LEAF)
         settled: Gain
         parted: Gain
         if few:
@@ -139,9 +133,9 @@ class Tolerance(Relation):
                 return np.zeros(len(attributes))
             if few:
                 return self._distance_added(self._pairs(chosen, required, live))[attributes]
+            xs, ys = self.partners(chosen, required, live)
             parts = np.array_split(live, 1 + len(live) // self._pairs_at_once)
-            some = ((witnesses[0][part], witnesses[1][part]) for part in parts)
-            return self._distance_added(some)[attributes]
+            return self._distance_added((xs[part], ys[part]) for part in parts)[attributes]
 
         return (settled, parted, added) if self.summed else (settled, parted)
 
@@ -160,7 +154,7 @@ class Tolerance(Relation):
         return self._query(chosen, everything, np.flatnonzero(weights)).count(xs, weights)
 
     def helps(self, chosen: Mask, required: RequiredPairs, attribute: int) -> bool:
-        live = self._unsettled(chosen, required)
+        live = self._live(chosen, required)
         if self.summed:
             batches = self._pairs(chosen, required, live)
             return any(self.distances(xs, ys)[:, attribute].any() for xs, ys in batches)
@@ -169,8 +163,13 @@ class Tolerance(Relation):
         )
 
     def conflicts(self, required: RequiredPairs) -> Indices:
-        query = self._query(np.ones(self._width, np.bool_), replace(required, sift=False), None)
-        return query.count(query.tree.members, self.objects.counts)[np.argsort(query.tree.members)]
+        counts, everything = self.objects.counts, np.ones(self._width, np.bool_)
+        conflicts = counts * required.binds(self._everyone, self._everyone)
+        among = self._suspects(everything, RequiredPairs.distinct(len(counts)), None)
+        if len(among):
+            query = self._query(everything, replace(required, sift=False), among)
+            conflicts[query.tree.members] = query.count(query.tree.members, counts)
+        return conflicts
 
     @lazy
     def _grid(self) -> Grid:
@@ -181,6 +180,17 @@ class Tolerance(Relation):
         """The attributes that tell apart any two objects with different values."""
         blurred = self.geometry.separation <= self.threshold
         return ~mask_of(self.geometry.owner[blurred], self._width)
+
+    def _union_within(self, chosen: Mask, marks: Words, parts: Iterable[Indices]) -> Words:
+        """`neighbour_union`, were only objects of the same part neighbours."""
+        # Each object is its own neighbour, so it need look only for the marks that it lacks.
+        required, union = RequiredPairs(marks, ~marks), marks.copy()
+        for part in parts:
+            among = self._suspects(chosen, required, part)
+            if len(among) > 1:
+                query = self._query(chosen, required, among)
+                union[query.tree.members] |= query.marks(query.tree.members)
+        return union
 
     def _suspects(self, chosen: Mask, required: RequiredPairs, among: Indices | None) -> Indices:
         """Some of the objects, with all that are in a required pair that is left together."""
@@ -232,6 +242,15 @@ class Tolerance(Relation):
         self, chosen: Mask, required: RequiredPairs, among: Indices | None = None
     ) -> Indices:
         return np.flatnonzero(self.partners(chosen, required, among)[0] != NOBODY)
+
+    def _live(self, chosen: Mask, required: RequiredPairs) -> Indices:
+        """The unsettled objects. A greedy search only adds, so it looks among those it had."""
+        last, among = self._last_live, None
+        if last is not None and last[0] is required and chosen[last[1]].all():
+            among = last[2]
+        live = self._unsettled(chosen, required, among)
+        self._last_live = required, chosen.copy(), live
+        return live
 
     def _count(self, chosen: Mask, required: RequiredPairs, among: Indices) -> int:
         """Pairs left together. Keeping like marks together lets whole nodes be counted at once."""

@@ -17,7 +17,6 @@ from tests.naive import Naive, subsets
 def small_steps(monkeypatch):
     """Take the paths that are meant for many thousands of rows."""
     monkeypatch.setattr(tolerance, "_FIRST_LOOK", 8)
-    monkeypatch.setattr(tolerance, "_FEW_PAIRS_EACH", 0)
     monkeypatch.setattr(indiscernibility, "_FIRST_LOOK", 1)
 
 
@@ -54,10 +53,13 @@ def naive_significance(case):
             subset = tuple(other for other in case.names if other in (*taken, name))
             pairs = {pair for pair in left if not case.apart(subset, *pair)}
             unsettled = -len(case.region(subset)) if by_gamma else len(set().union(*pairs))
-            return unsettled, len(pairs), subset, pairs
+            power = {"euclidean": 2, "manhattan": 1}.get(getattr(case.model, "metric", None))
+            stuck = power and len(pairs) == len(left)
+            added = sum(case.gap(name, *pair) ** power for pair in left) if stuck else 0
+            return unsettled, len(pairs), -round(added, 9), subset, pairs
 
         *_, taken, left = min(
-            (after(name) for name in case.names if name not in taken), key=lambda found: found[:2]
+            (after(name) for name in case.names if name not in taken), key=lambda found: found[:3]
         )
     return taken
 
@@ -77,15 +79,20 @@ def naive_frequency(case):
 
 @pytest.mark.parametrize("kind", MODELS)
 @pytest.mark.parametrize("preserve", CRITERIA)
-@pytest.mark.parametrize("by_trees", [False, True])
-def test_heuristics_take_the_steps_of_their_definitions(kind, preserve, by_trees, request):
-    if by_trees:
-        request.getfixturevalue("small_steps")
+def test_heuristics_take_the_steps_of_their_definitions(kind, preserve):
     for seed, rows in (1, 12), (2, 12), (3, 20), (4, 45):
-        case = random_case(seed + 100 * by_trees, kind, preserve, rows=rows, width=7)
+        case = random_case(seed, kind, preserve, rows=rows, width=7)
         problem = problem_of(case)
         assert problem.solve("significance", prune=False).attributes == naive_significance(case)
         assert problem.solve("frequency", prune=False).attributes == naive_frequency(case)
+
+
+@pytest.mark.parametrize("pairs_each", [0, 100])
+def test_where_no_attribute_parts_a_pair_the_most_distance_is_added(pairs_each, monkeypatch):
+    monkeypatch.setattr(tolerance, "_FEW_PAIRS_EACH", pairs_each)
+    frame = pd.DataFrame([[0] * 9, [0.2] * 6 + [0.8, 0.9, 1]])
+    problem = mr.Problem(frame, mr.Neighborhood(1, scale=False))
+    assert problem.solve("significance", prune=False).attributes == (6, 7)
 
 
 @pytest.mark.parametrize("model", ["classical", "incomplete", mr.Neighborhood(0.45)])

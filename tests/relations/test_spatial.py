@@ -76,6 +76,8 @@ def test_neighbours_are_weighed_and_their_marks_gathered(case):
         assert (relation.neighbour_union(chosen, marks)[:, 0] == union).all()
         for weights in everyone % 3, everyone * 0 + 1:
             assert (relation.near_weight(chosen, everyone, weights) == near(chosen) @ weights).all()
+    conflicts = (near(EVERYTHING) & (marks.T > 1)) @ relation.objects.counts
+    assert (relation.conflicts(RequiredPairs(marks, marks * 0 + 14)) == conflicts).all()
 
 
 @pytest.mark.parametrize("sift", [False, True])

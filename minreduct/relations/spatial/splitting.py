@@ -50,7 +50,7 @@ def split(
     most_leaves = len(members) // _SMALLEST_PART + np.count_nonzero(groups[1:] != groups[:-1]) + 1
     nodes = np.zeros(2 * most_leaves, NODE)
     nodes["end"][0], nodes["cleared"][0] = len(members), -1
-    scratch = np.zeros(_SAMPLE), np.ones(len(axes))
+    scratch = np.zeros(_SAMPLE), np.ones(len(axes)), np.empty((2, len(members)), np.intp)
     done, count = int(len(members) <= LEAF), 1
     while done < count:
         checkpoint()
@@ -63,16 +63,22 @@ def split(
 
 
 @inline
-def _divide(members: Array, keys: Array, pivot: float) -> tuple[int, int]:
-    """Move the members whose key is at most the pivot to the front. Returns how many they are,
-    and how many of them have a missing cell."""
-    front = missing = 0
+def _divide(members: Array, keys: Array, pivot: float, aside: Array) -> Any:
+    """Put the members with keys up to the pivot first, then those with a missing cell, then the
+    rest. Each part keeps its order, so it reads memory forwards. Returns the first two's sizes."""
+    low = missing = high = np.uint64(0)
     for place in range(len(members)):
         member = members[place]
-        members[place], members[np.uint64(front)] = members[np.uint64(front)], member
-        front += keys[np.uint64(member)] <= pivot
-        missing += keys[np.uint64(member)] == -np.inf
-    return front, missing
+        key = keys[np.uint64(member)]
+        members[low] = aside[0, missing] = aside[1, high] = member
+        low += np.uint64((key <= pivot) & (key != -np.inf))
+        missing += np.uint64(key == -np.inf)
+        high += np.uint64(key > pivot)
+    for slot in range(missing):
+        members[low + slot] = aside[0, slot]
+    for slot in range(high):
+        members[low + missing + slot] = aside[1, slot]
+    return np.int64(low), np.int64(missing)
 
 
 @inline
@@ -131,12 +137,11 @@ def _pivot(keys: Array, members: Array, sample: Array) -> Any:
 @kernel
 def _split_nodes(
     geometry: Geometry, axes: Array, members: Array, groups: Array, nodes: Array, done: int,
-    count: int, most_work: int, sample: Array, ranges: Array,
+    count: int, most_work: int, sample: Array, ranges: Array, aside: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Split the nodes from `done` on. Returns how many are done and how many there are.
 
-    A node has up to three children: the missing cells (up to `known`), the low values (up to
-    `middle`) and the high ones.
+    A node has up to three children: the low values, the missing cells and the high values.
     """
     work = 0
     while done < count and work < most_work:
@@ -144,23 +149,29 @@ def _split_nodes(
         start, end, cleared = node.start, node.end, node.cleared
         node.first_child = count
         if end - start > LEAF:
-            own, known, middle = members[start:end], start, (start + end) // 2
+            own = members[start:end]
             axis = _best_axis(geometry, axes, own, ranges, cleared)
+            first_break = second_break = (start + end) // 2
             if groups[start] != groups[end - 1]:
-                step = 1 if groups[middle] != groups[end - 1] else -1
-                while groups[middle] == groups[middle - 1]:
-                    middle += step
+                step = 1 if groups[first_break] != groups[end - 1] else -1
+                while groups[first_break] == groups[first_break - 1]:
+                    first_break = second_break = first_break + step
             elif axis >= 0:
                 keys = geometry.lo[axis]
-                low, missing = _divide(own, keys, _pivot(keys, own, sample))
-                missing *= _SMALLEST_PART <= missing <= len(own) - _SMALLEST_PART
-                _divide(own[: low if missing else 0], keys, -np.inf)
-                if min(low - missing, len(own) - low) >= _SMALLEST_PART:
-                    known, middle = start + missing, start + low
-                elif missing:
-                    known = middle = start + missing
-                cleared = axis if missing or axis == cleared else -1
-            for first, last in (start, known), (known, middle), (middle, end):
+                low, missing = _divide(own, keys, _pivot(keys, own, sample), aside)
+                high = len(own) - low - missing
+                # A part that is too small joins the next; with only one left, the middle serves.
+                after_low = low >= _SMALLEST_PART and missing >= _SMALLEST_PART
+                before_high = high >= _SMALLEST_PART and low + missing >= _SMALLEST_PART
+                if after_low or before_high:
+                    first_break = start + low if after_low else start
+                    second_break = end - high if before_high else end
+                cleared = axis if missing >= _SMALLEST_PART or axis == cleared else -1
+            for first, last in (
+                (start, first_break),
+                (first_break, second_break),
+                (second_break, end),
+            ):
                 if first < last:
                     child, count = nodes[count], count + 1
                     child.start, child.end, child.cleared = first, last, cleared

@@ -115,8 +115,8 @@ def begin(
 def resume(walk: Walk) -> bool:
     """Allow the walk another slice of work, unless it is over."""
     checkpoint()
-    walk.at[0].work = 0
-    return bool(walk.at[0].packet < len(walk.askers))
+    walk.at["work"] = 0
+    return bool(walk.at["packet"][0] < len(walk.askers))
 
 
 @inline
