@@ -9,8 +9,7 @@ from functools import cache
 from itertools import product
 
 import minreduct as mr
-from minreduct.criteria import VariablePrecision
-from minreduct.models.fuzzy import Fuzzy
+from minreduct import Fuzzy, VariablePrecision
 from tests.cases import MODELS, frame_of, random_case
 from tests.naive import Naive
 

@@ -51,6 +51,10 @@ def test_sets_core_reducts_and_checks(kind, preserve, seed):
         verdict = problem.check(subset)
         assert verdict.sufficient == case.sufficient(subset)
         assert (verdict.witness is None) == verdict.sufficient
+        if case.fuzzy:
+            assert verdict.quality == pytest.approx(np.mean(case.memberships(subset)))
+    reduct = case.reducts()[0]
+    assert all(pair or name in case.keep for name, pair in problem.reasons(reduct).items())
 
 
 @with_a_measure
@@ -138,10 +142,8 @@ def test_local_searches_and_lower_limits_change_no_value(kind, preserve, seed):
 @given(seeds)
 def test_exceptions(kind, preserve, seed):
     case = measured_case(seed, kind, preserve, width=4)
-    formulation, subset = problem_of(case)._formulation, case.names[: seed // 6 % 4]
-    required, chosen = formulation.pair_oracle.required, formulation.terms.mask(subset)
-    lost = formulation.criterion.exceptions(formulation.system, required, chosen)
-    lost = set(np.flatnonzero(lost).tolist())
+    subset = case.names[: seed // 6 % 4]
+    lost = set(problem_of(case).check(subset).exceptions)
 
     def changed(of):
         return {x for x in case.rows if of(subset)[x] != of(case.names)[x]}

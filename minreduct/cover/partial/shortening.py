@@ -9,7 +9,7 @@ from minreduct.cover.branch_and_bound.native import solve_native
 from minreduct.cover.heuristics import frequency, significance
 from minreduct.cover.partial.exchange import exchanges
 from minreduct.support.bits import Indices, mask_of
-from minreduct.support.runtime import Run
+from minreduct.support.runtime import Run, current_run
 
 _FIRST_TURN = 50_000_000
 """Steps for the search at quality 1, and then for the local search. Each turn is twice the last."""
@@ -54,9 +54,10 @@ class Shortening:
         return True
 
     def _take_strict(self) -> None:
-        if self._strict.best is not None:
-            with Run().active():  # even past the limit, it must be pruned to count
-                self._bounds.offer(self._strict.best)
+        if (best := self._strict.best) is not None:
+            # A shorter answer must be pruned to count, even past the time limit.
+            with (Run() if self._strict.upper < self._bounds.upper else current_run()).active():
+                self._bounds.offer(best)
 
     def _all_moves(self) -> Iterator[int]:
         """Each yields the steps that it took."""
