@@ -1,5 +1,7 @@
 """Absorption: a set that contains another asks nothing more of a cover, so it can go."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
@@ -13,6 +15,8 @@ MOST_SETS = 500_000
 MOST_CELLS = 1 << 29
 """The limit on sets times attributes."""
 
+_SETS_PER_CHECK = 1 << 16
+"""An eighth of the limit, so a collection is refused soon after it passes that."""
 _LANES = 8
 _SHELF = 64 * _LANES
 
@@ -59,8 +63,20 @@ class Antichain:
 
 def absorb(sets: Words) -> Words:
     """The minimal sets, each once, the smallest first."""
+    return absorbed(sets)[0]
+
+
+def absorbed(sets: Words, check: Callable[[int], None] = lambda _: None) -> tuple[Words, Antichain]:
+    """As `absorb`, with their antichain. `check` hears how many stand so far, and may refuse."""
     sets = sets[np.argsort(sizes(sets), kind="stable")]
-    return sets[Antichain(sets.shape[1], len(sets)).extend(sets)]
+    antichain, kept = Antichain(sets.shape[1], len(sets)), np.empty(len(sets), np.bool_)
+    for start in range(0, len(sets), _SETS_PER_CHECK):
+        if start:
+            checkpoint()
+        part = slice(start, start + _SETS_PER_CHECK)
+        kept[part] = antichain.extend(sets[part])
+        check(antichain.count)
+    return sets[kept], antichain
 
 
 @inline

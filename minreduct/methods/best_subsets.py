@@ -1,12 +1,14 @@
 """The best attributes of each size by a criterion's measure, with proofs."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from minreduct.cover.partial.sizes import least_losses
+from minreduct.cover.partial.sizes import LeastLosses
 from minreduct.criteria import Criterion
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.support.bits import Mask
+from minreduct.support.runtime import OutOfTime, Run
 
 
 class BestSubset(NamedTuple):
@@ -18,6 +20,14 @@ class BestSubset(NamedTuple):
     optimal: bool
     sufficient: bool
     """It meets the problem's quality."""
+
+
+class SubsetsInterrupted(KeyboardInterrupt):
+    """Ctrl-C, with the `best` of each size so far."""
+
+    def __init__(self, best: list[BestSubset]) -> None:
+        super().__init__()
+        self.best = best
 
 
 def best_subsets(
@@ -37,10 +47,22 @@ def best_subsets(
     measure = criterion.measured(system, criterion.required_pairs(system))
     sizes = range(max(1, int(terms.kept.sum())), min(max_size, int(terms.allowed.sum())) + 1)
     slack = measure.slack(formulation.options.quality or 1)
-    return [
-        BestSubset(
-            row.chosen, measure.share(row.loss), measure.share(row.bound),
-            row.bound >= row.loss - measure.tolerance, row.loss <= slack,
-        )
-        for row in least_losses(terms.cover(formulation.pair_oracle), measure, sizes)
-    ]  # fmt: skip
+    least = LeastLosses(terms.cover(formulation.pair_oracle), measure, sizes)
+
+    def so_far() -> list[BestSubset]:
+        with Run().active():
+            least.pad()
+        return [
+            BestSubset(
+                row.chosen, measure.share(row.loss), measure.share(row.bound),
+                bool(row.bound >= row.loss - measure.tolerance), bool(row.loss <= slack),
+            )
+            for row in least.rows
+        ]  # fmt: skip
+
+    try:
+        with suppress(OutOfTime):
+            least.search()
+    except KeyboardInterrupt:
+        raise SubsetsInterrupted(so_far()) from None
+    return so_far()

@@ -125,7 +125,7 @@ def test_at_the_time_limit_every_size_has_an_answer_and_a_bound(monkeypatch):
     def no_time(*_):
         raise OutOfTime
 
-    monkeypatch.setattr("minreduct.cover.partial.sizes._Frontier._extended", no_time)
+    monkeypatch.setattr("minreduct.cover.partial.sizes.LeastLosses._extended", no_time)
     with Run.start(60).active():
         rows = best_subsets(formulation, formulation.criterion, 6)
     assert [row.chosen.sum() for row in rows] == [1, 2, 3, 4, 5, 6]

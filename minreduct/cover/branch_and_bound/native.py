@@ -17,8 +17,6 @@ from minreduct.cover.tabu.local_search import LocalSearch
 from minreduct.support.bits import Words
 from minreduct.support.runtime import Run
 
-__all__ = ["explore", "solve_native"]
-
 _WORTH_A_LOCAL_SEARCH = 8_000_000
 """Steps of a round. A search that ends in shorter ones would not repay setting one up."""
 _WORTH_A_THREAD = 500_000

@@ -1,7 +1,6 @@
 """The least loss for each number of attributes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -12,14 +11,14 @@ from minreduct.cover.partial.exchange import exchanges
 from minreduct.cover.partial.measure import Measure
 from minreduct.cover.partial.search import Aim, Search
 from minreduct.support.bits import Mask, toggled
-from minreduct.support.runtime import OutOfTime, Run
+from minreduct.support.runtime import lazy
 
 _SHARE = 4
-"""The local search gets one step for this many of the proof's."""
-_PROOFS_AT_LOWER_LIMITS = (0.25, 0.5)
-"""Shares of the way from the proved loss to the best found. Low limits are ruled out sooner."""
+"""The local search gets one step for this many of the proofs'."""
 _SLOW_PROOF = 100_000_000
 """Steps. After a proof this long, the next may not end in time, and so needs a bound first."""
+_LOWER_LIMITS = (0.25, 0.5)
+"""Shares of the way from the proved loss to the best found. Low limits are ruled out sooner."""
 
 
 @dataclass
@@ -31,91 +30,89 @@ class Least:
     bound: float
 
 
-def least_losses(cover: Cover, measure: Measure, sizes: range) -> list[Least]:
-    """One for each size, until one loses no more than all attributes do.
+class LeastLosses:
+    """`rows` has one for each size, until one loses no more than all attributes do.
 
-    The time limit ends the work, but every size gets an answer.
+    They are true at every moment, so the search may be stopped anywhere.
     """
-    frontier = _Frontier(replace(cover, costs=np.ones_like(cover.costs)), measure, sizes)
-    with suppress(OutOfTime):
-        frontier.grow()
-        frontier.prove()
-    with Run().active():
-        frontier.pad()
-    return frontier.rows
 
-
-class _Frontier:
     def __init__(self, cover: Cover, measure: Measure, sizes: range) -> None:
-        self._cover, self._measure, self._sizes = cover, measure, sizes
-        self._step = measure.tolerance or 1
+        self._cover = replace(cover, costs=np.ones_like(cover.costs))
+        self._measure, self._sizes, self._step = measure, sizes, measure.tolerance or 1
         self._floor = measure.loss(np.ones(cover.width, np.bool_))
         self._bound = self._floor if cover.allowed.all() else measure.loss(cover.allowed)
+        self._ideas: list[tuple[Mask, float]] = []
+        self._improving = 0
+        """The steps that the local search has taken."""
         self.rows: list[Least] = []
 
-    def grow(self) -> None:
-        """A first answer for every size, by forward selection."""
+    def search(self) -> None:
+        """Give every size an answer by forward selection, and then prove them, smallest first."""
         while self._wants_more():
             self._append(*self._extended(self._last(), self._sizes[len(self.rows)]))
+        steps = 0
+        for row in self.rows:  # which get fewer when a smaller size is found to lose nothing
+            before = self._search.steps
+            for share in _LOWER_LIMITS if steps > _SLOW_PROOF else ():
+                limit = row.bound + share * (row.loss - row.bound)
+                self._look_below(row, limit)
+                row.bound = min(limit, row.loss)
+            self._look_below(row, row.loss - self._step)
+            row.bound, steps = row.loss, self._search.steps - before
 
     def pad(self) -> None:
-        """Any answer for the sizes that there was no time for."""
+        """Give any answer to the sizes that a search which was stopped did not reach."""
         while self._wants_more():
             chosen = self._filled(self._last(), self._sizes[len(self.rows)])
             self._append(chosen, self._measure.loss(chosen))
 
-    def prove(self) -> None:
-        search, place, taken = Search(self._cover, self._measure), 0, 0
-        moves, spent, ideas = self._moves(search), 0, list[tuple[Mask, float]]()
+    @lazy
+    def _search(self) -> Search:
+        return Search(self._cover, self._measure)
 
-        def improve() -> None:
-            nonlocal spent
-            while spent < search.steps // _SHARE:
-                *idea, steps = next(moves)
-                ideas.append((idea[0], idea[1]))  # type: ignore[arg-type]
-                spent += steps
-
-        def rule_out(place: int, share: float) -> None:
-            """Find the best subset that is that far, at most, from the bound to the best yet."""
-            row, before = self.rows[place], self._step if share == 1 else 0
-            limit = row.bound + share * (row.loss - row.bound) - before
-            aim = Aim(int((row.chosen & self._cover.free).sum()), limit, self._step)
-            for found in search.rounds(aim, improve) if aim.budget and limit >= row.bound else ():
-                for chosen, _ in found:
-                    self._record(self._filled(chosen, self._sizes[place]), None)
-                while ideas:
-                    self._record(*ideas.pop(0))
-                if row.loss < row.bound + self._step:
-                    break
-            row.bound = row.loss if share == 1 else max(row.bound, min(limit, row.loss))
-
-        while place < len(self.rows):
-            before = search.steps
-            for share in (*(_PROOFS_AT_LOWER_LIMITS if taken > _SLOW_PROOF else ()), 1):
-                if place < len(self.rows):
-                    rule_out(place, share)
-            place, taken = place + 1, search.steps - before
-
-    def _moves(self, search: Search) -> Iterator[tuple[Mask, float, int]]:
-        """Those of a local search for each size that is not proved, in turn."""
-        walks = [
-            exchanges(self._cover, self._measure, search.attributes, row.chosen, size)
-            for row, size in zip(self.rows, self._sizes, strict=False)
-        ]
-        for row, walk in cycle(list(zip(self.rows, walks, strict=True))):
-            yield (
-                next(walk) if row.bound < row.loss else (row.chosen, row.loss, self._measure.effort)
+    def _look_below(self, row: Least, limit: float) -> None:
+        """Find the best subset of the row's size, if any is within the limit."""
+        aim = Aim(int((row.chosen & self._cover.free).sum()), limit, self._step)
+        if aim.budget == 0 or row.loss < row.bound + self._step:
+            return
+        for found in self._search.rounds(aim, self._improve):
+            filled = [self._filled(one.chosen, row.chosen.sum()) for one in found]
+            ideas, self._ideas = (
+                [(one, self._measure.loss(one)) for one in filled] + self._ideas,
+                [],
             )
+            for idea in sorted(ideas, key=lambda idea: idea[1]):
+                self._record(*idea)
+            if row.loss < row.bound + self._step:
+                return
 
-    def _record(self, chosen: Mask, loss: float | None) -> None:
+    def _improve(self) -> None:
+        """It runs beside a round, so what it finds waits until that is over."""
+        while self._improving < self._search.steps // _SHARE:
+            row, walk = next(self._walks)
+            self._improving += self._measure.effort
+            if row.bound < row.loss:
+                chosen, loss, steps = next(walk)
+                self._ideas.append((chosen, loss))
+                self._improving += steps
+
+    @lazy
+    def _walks(self) -> Iterator[tuple[Least, Iterator[tuple[Mask, float, int]]]]:
+        """A local search for each size, in turn."""
+        cover, measure, attributes = self._cover, self._measure, self._search.attributes
+        return cycle([
+            (row, exchanges(cover, measure, attributes, row.chosen, int(row.chosen.sum())))
+            for row in self.rows
+        ])  # fmt: skip
+
+    def _record(self, chosen: Mask, loss: float) -> None:
         """Take a subset if it is the best of its size, and then see what it does for the next."""
         place = int(chosen.sum()) - self._sizes.start
-        loss = self._measure.loss(chosen) if loss is None else loss
         while 0 <= place < len(self.rows) and loss <= self.rows[place].loss - self._step:
             self.rows[place].chosen, self.rows[place].loss = chosen, loss
-            if loss < self._floor + self._step:
-                del self.rows[place + 1 :]
             place += 1
+            if loss < self._floor + self._step:
+                del self.rows[place:]
             if place < len(self.rows):
                 chosen, loss = self._extended(chosen, self._sizes[place])
 
