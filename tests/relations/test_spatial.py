@@ -8,7 +8,7 @@ import minreduct as mr
 from minreduct.relations import tolerance
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.relations.spatial import tiles, walk
+from minreduct.relations.spatial import pair_search, tiles, walk
 
 ROWS, WIDTH = 1300, 6
 MODELS = {
@@ -28,7 +28,7 @@ def short_slices(monkeypatch):
     monkeypatch.setattr(walk, "_SPANS_PER_SLICE", 1 << 22)
     monkeypatch.setattr(tiles, "_HITS_AT_ONCE", 2000)
     monkeypatch.setattr(tolerance, "_FIRST_LOOK", 100)
-    monkeypatch.setattr(tolerance, "_FIRST_ATTRIBUTES", 1)
+    monkeypatch.setattr(pair_search, "_FIRST_ATTRIBUTES", 1)
 
 
 def relation_of(kind, rng):
@@ -96,7 +96,7 @@ def test_a_partner_is_found_for_exactly_those_that_have_one(case, sift):
 
 @pytest.mark.parametrize("pairs_each", [0, ROWS])
 def test_gains_by_tiles_and_by_trees(case, pairs_each, monkeypatch):
-    monkeypatch.setattr(tolerance, "_FEW_PAIRS_EACH", pairs_each)
+    monkeypatch.setattr(tolerance, "_FEW_PAIRS_EACH", 8 * pairs_each)
     relation, marks, _ = case
     weights = np.arange(len(marks)) % 5
     for chosen in CANDIDATES[2:]:
@@ -108,3 +108,14 @@ def test_gains_by_tiles_and_by_trees(case, pairs_each, monkeypatch):
         settled, parted, *_ = relation.gains(chosen, RequiredPairs(marks, ~marks, True), weights)
         assert settled(others).tolist() == [weight[0] - after for after in weight[1:]]
         assert parted(others).tolist() == [now.sum() - left.sum() for left in then]
+
+
+@pytest.mark.parametrize("model", [mr.Incomplete(), mr.Dominance()])
+def test_pairs_of_a_wide_table_are_compared_by_their_zones(model):
+    rng = np.random.default_rng(0)
+    cells = np.where(rng.random((40, 300)) < 0.1, np.nan, rng.integers(31, size=(40, 300)))
+    relation = mr.Problem(mr.Table(pd.DataFrame(cells), None), model)._formulation.system.relation
+    xs, ys = rng.integers(40, size=(2, 200))
+    above, below = cells[xs] > cells[ys], cells[xs] < cells[ys]
+    assert relation._zone_rows is not None
+    assert (relation.distances(xs, ys) == above | below & relation.symmetric).all()
