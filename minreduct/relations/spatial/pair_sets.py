@@ -7,8 +7,7 @@ import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.words import ALL, ZERO, bit
-from minreduct.cover.absorption import Antichain, check_size
-from minreduct.cover.constraints import merged
+from minreduct.cover.absorption import absorbed, check_size
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.support.bits import Array, Indices, Words, core_of, sizes
@@ -24,6 +23,8 @@ _FIRST_TASK, _LARGEST_TASK = 1 << 12, 1 << 21
 """In words of sets. The first are small, so that the sieve fills early; the largest take 16 MB."""
 _TASKS = 8
 """In a round. It does not depend on the threads, so neither does the result."""
+_MANY_SETS = 1000
+"""Fewer are absorbed in far less time than a round takes, so new ones join them at once."""
 _GOLDEN = 0.6180339887
 """Its multiples spread evenly over the unit interval."""
 
@@ -91,7 +92,7 @@ def _in_blocks(geometry: Geometry, marks: Words, forbidden: Words, axes: Indices
 
 
 def _absorbing(scan: _Scan, xs: Indices, one_way: bool, seeds: Words, check: Check) -> Words:
-    sets, antichain = _antichain(seeds, check)
+    sets, antichain = absorbed(seeds, check)
     pending: list[Words] = []
 
     def unabsorbed(task: Indices) -> Words:
@@ -106,26 +107,18 @@ def _absorbing(scan: _Scan, xs: Indices, one_way: bool, seeds: Words, check: Che
         news = spread(unabsorbed, tasks)
         pending += news
         # Tasks grow while little gets through; merging waits until it is worth the work.
-        if sum(map(len, news)) < max(len(sets) // 4, 1 << 12):
+        if sum(map(len, news)) < max(len(sets) // 4, _FIRST_TASK):
             pairs = min(2 * pairs, _LARGEST_TASK)
-        if sum(map(len, pending)) > (len(sets) // 2 if done < len(xs) and len(sets) > 999 else 0):
-            sets, antichain = _antichain(np.concatenate([sets, *pending]), check)
+        can_wait = done < len(xs) and len(sets) >= _MANY_SETS
+        if sum(map(len, pending)) > (len(sets) // 2 if can_wait else 0):
+            sets, antichain = absorbed(np.concatenate([sets, *pending]), check)
             pending = []
     return sets
 
 
-def _antichain(sets: Words, check: Check) -> tuple[Words, Antichain]:
-    sets, antichain = merged(sets), Antichain(sets.shape[1], len(sets))
-    kept = []
-    for part in np.split(sets, range(1 << 16, len(sets), 1 << 16)):
-        checkpoint()
-        kept.append(part[antichain.extend(part)])
-        check(antichain.count)
-    return np.concatenate(kept), antichain
-
-
 def _batches(scan: _Scan, xs: Indices, one_way: bool, sieve: Words) -> Iterator[Words]:
     words = sieve.shape[1]
+    # Room for one object's pairs, and half a megabyte more.
     out = np.empty((scan.marks.shape[1] + (1 << 16) // words, words), np.uint64)
     scratch = np.empty((words + 2, _BLOCK), np.uint64)
     while len(xs):
