@@ -11,8 +11,9 @@ from minreduct.errors import MinreductError
 from minreduct.support.bits import Array
 from minreduct.support.names import Name
 from minreduct.support.runtime import checkpoint
+from minreduct.table import Column, Kind
 from minreduct.table.parsing.frames import from_memory
-from minreduct.table.parsing.raw import Cells, Factorised, Raw, check_size
+from minreduct.table.parsing.raw import Cells, Raw, check_size
 
 
 def is_frame(X: Any) -> bool:
@@ -33,7 +34,7 @@ def from_sparse(matrix: Any) -> Raw:
         values, found = np.unique(np.append(matrix.data[stored], zero), return_inverse=True)
         codes = np.full(matrix.shape[0], found[-1], np.min_scalar_type(-len(values)))
         codes[rows] = found[: len(rows)]
-        columns[place] = Factorised(codes, values)
+        columns[place] = Column(place, Kind.NUMBER, codes, values)
     return Raw(columns, pd.RangeIndex(matrix.shape[0]))
 
 
