@@ -19,11 +19,14 @@ from minreduct.cover.exact import minimise
 from minreduct.cover.minimal_sets import sets_if_few
 from minreduct.cover.partial.minimum import subsets_within
 from minreduct.cover.subtrees import Rounds, root
-from minreduct.support.bits import Mask, no_sets, pack, sizes
+from minreduct.support.bits import Mask, Words, no_sets, pack, sizes
 from minreduct.support.runtime import spread
 
 _FEW_SETS = 100_000
 """A fifth of the limit: where few reducts are wanted, a larger collection is not worth building."""
+_QUICK_SETS, _SECOND_TRY = 40_000, 4_000_000_000
+"""Up to so many sets, a collection usually takes under a second. A larger one takes seconds,
+so it must wait until as long, in nanoseconds, has been spent without it."""
 _VERDICTS_TO_START, _VERDICTS_PER_REDUCT = 400, 4
 """A guess at what the search by size asks of the oracle. It rules out small sizes far sooner."""
 
@@ -41,16 +44,16 @@ def _beside_kept(cover: Cover, largest: int, most: int | None, listed: bool) -> 
 
     If they grow too many, or a limit on the size makes reducts scarce, the rest come by size.
     """
-    patience, found = cover.source.listing_effort, 0
-    if patience < LISTED_AT_ONCE:
-        if (sets := sets_if_few(cover, most)) is not None:
-            yield from transversals(sets, cover.free, largest, listed)
-            return
-        patience = math.inf
+    effort, found = cover.source.listing_effort, 0
+    tries = [(math.inf, most), (4 * effort + _SECOND_TRY, most), (effort, _QUICK_SETS)]
+    if effort < LISTED_AT_ONCE and (sets := sets_if_few(cover, tries.pop()[1])) is not None:
+        yield from transversals(sets, cover.free, largest, listed)
+        return
     search = OnDemand(cover, largest)
     if len(search.sets) == 0:
         yield from transversals(search.sets, cover.free, largest, listed)
     while len(search.pending):
+        patience, most = tries[-1]
         verdicts = _VERDICTS_TO_START + _VERDICTS_PER_REDUCT * found
         by_size = verdicts * cover.oracle.effort if largest < cover.free.sum() else math.inf
         stretch = None if search.full else search.advance(listed, min(patience, by_size))
@@ -63,11 +66,16 @@ def _beside_kept(cover: Cover, largest: int, most: int | None, listed: bool) -> 
                 reducts = search.still_to_come(reducts & pack(cover.free))
                 yield len(reducts), reducts
             return
-        elif (sets := sets_if_few(cover, most)) is not None:
+        elif (sets := _collection(cover, most, len(search.sets))) is not None:
             yield from covers_below(search.pending, Walker(sets, cover.width, largest), listed)
             return
         else:
-            patience = math.inf
+            tries.pop()
+
+
+def _collection(cover: Cover, most: int | None, known: int) -> Words | None:
+    """None if it has more than `most` sets, as is likely when a quarter of that are known early."""
+    return None if most and 4 * known > most else sets_if_few(cover, most)
 
 
 def _by_size(cover: Cover, largest: int) -> Batches:

@@ -170,7 +170,7 @@ def _walk(
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Returns where on the stack its way down starts and ends, the covers found and steps left."""
     words, usable, finishers = words_of(pool), scratch.usable, scratch.finishers
-    base, size, count = top + 1, 0, 0
+    base, size, count, visited = top + 1, 0, 0, 0
     while top >= 0:
         chosen, allowed, needed = stack[top, CHOSEN], stack[top, ALLOWED], stack[top, NEEDED]
         if top < base:
@@ -193,7 +193,8 @@ def _walk(
                 members &= members - ONE
                 count += 1
             count += popcount(members)
-        if steps < 0 or (len(covers) and count + len(holding) > len(covers)):
+        visited += 1  # the first node may only have been taken up again, which is no progress
+        if (steps < 0 and visited > 1) or (len(covers) and count + len(holding) > len(covers)):
             break
 
         word = 0

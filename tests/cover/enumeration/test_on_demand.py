@@ -79,8 +79,9 @@ def minimal_beside_kept(collection, cover):
     return pack(masks[~masks[:, cover.kept].any(axis=1)])
 
 
+@pytest.mark.parametrize(("steps", "room"), [(10**6, 1), (0, 1000)])
 @given(seeds)
-def test_no_cover_comes_before_a_subset_and_closed_nodes_are_what_was_searched(seed):
+def test_no_cover_comes_before_a_subset_and_closed_nodes_are_what_was_searched(steps, room, seed):
     rng = np.random.default_rng(seed)
     sets = absorption.absorb(pack(rng.permuted(np.tile(np.arange(10) < 4, (12, 1)), axis=1)))
     walker, nodes = Walker(sets, 10, 10), first_node(np.ones(10, bool))
@@ -88,7 +89,8 @@ def test_no_cover_comes_before_a_subset_and_closed_nodes_are_what_was_searched(s
     covers = everything[(everything[:, None] & sets.T).all(axis=1)]
     times_closed = np.zeros(len(covers), int)
     while len(nodes):
-        walked = walker.walk(10**6, 1, nodes)
+        walked = walker.walk(steps, room, nodes)
+        assert not np.array_equal(walked.open, nodes)
         again = walker.walk(10**6, 1000, walked.closed)
         assert sorted(again.covers[:, 0]) == sorted(walked.covers[:, 0])
         for chosen, allowed, needed in walked.closed[:, :, 0]:
