@@ -7,9 +7,12 @@ import tracemalloc
 def fastest(run, runs=25, budget=1.0):
     """The least of the seconds that `run` reports, as (seconds, answer), over several runs.
 
-    Runs stop once they have taken `budget` seconds together.
+    Runs stop once they have taken `budget` seconds together. A first run that is over it may
+    only have been loading code, so it is repeated unless it is too long for that.
     """
     results = [run()]
+    if runs > 1 and results[0][0] < 1.5:
+        results.append(run())
     while len(results) < runs and sum(seconds for seconds, _ in results) < budget:
         results.append(run())
     return min(results, key=lambda result: result[0])

@@ -37,7 +37,7 @@ def hitman(bench):
     ratio charges us alone with finding the sets. Where they are few, our presolve and start cost
     more than its whole search.
     """
-    untuned = ["soybean", "vehicle", "credit-g", "spambase", "pendigits", "sponge", "wine"]
+    untuned = ["soybean", "vehicle", "credit-g", "spambase", "pendigits", "colon-discrete", "wine"]
     for row, frame in _tables(bench, "letter", "satimage", "connect4", "promoters", *untuned):
         ours, best = timed(lambda frame=frame: classical(frame).solve(), budget=0.3)
         sets = classical(frame).sets()

@@ -64,7 +64,7 @@ class Scale:
         """The scale with these thresholds midway between two values, and where their ends went."""
         column, ends = self.column, {end for _, *both in bounds for end in both}
         measured = self.side == EITHER and self.end is None and column.ranges is None
-        if not measured or column.levels.dtype.kind == "b":
+        if not measured:
             return self, {}
         lows = {rank_of(low) - 1 for _, low, _ in bounds if low > LOWEST}
         highs = {rank_of(high) for *_, high in bounds if LOWEST < high < HIGHEST}
@@ -140,7 +140,7 @@ def scales_of(column: Column, model: Model, numbers_ordered: bool) -> list[Scale
     by, order, decreasing = model.comparison(column)
     if by == "rank":
         return [Scale(column, AT_MOST if decreasing else AT_LEAST, order)]
-    if by == "distance":
+    if by == "distance" and column.levels.dtype.kind != "b":
         ends = (0, 1) if column.kind is Kind.INTERVAL else (None,)
         return [Scale(column, EITHER, end=end) for end in ends]
     quantity = column.kind is Kind.NUMBER and column.order is None and not model.is_nominal(column)

@@ -87,7 +87,7 @@ def _made(
             names, interrupted = interruption.best.attributes, True
             note("Interrupted. The rules are over the best attributes so far.")
     introduce(problem)
-    note(f"Rules over: {listing(names, 20) or 'no attributes'}.")
+    note(f"Rules over: {listing(names, 20)}." if names else "The reduct is empty.")
     time_limit = _AFTER_CTRL_C if interrupted else max(seconds_left() / 2, 1e-9)
     try:
         with working("Making rules"):
