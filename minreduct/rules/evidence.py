@@ -85,7 +85,7 @@ def _best_bound(counts: Array, side: int, tally: _Tally, n_log_n: Array) -> tupl
     best = (_gain(absent_good, absent_bad, tally, n_log_n), ABSENT, ABSENT)
     if side == EITHER and absent_good + absent_bad:
         best = _better(best, _gain(known_good, known_bad, tally, n_log_n), LOWEST, HIGHEST)
-    tried = before = good = bad = 0
+    tried = before = good_before = good = bad = 0
     for place in range(LOWEST + 1, len(counts), 2):
         its_bad, its_good = counts[place, 0], counts[place, 1]
         if its_good + its_bad == 0:
@@ -93,12 +93,14 @@ def _best_bound(counts: Array, side: int, tally: _Tally, n_log_n: Array) -> tupl
         cut = before + (place - before) // 4 * 2  # midway to the value before, among these rows
         if side == EQUAL:
             best = _better(best, _gain(its_good, its_bad, tally, n_log_n), place, place)
-        if before and (side in (EITHER, AT_MOST)):
+        # A threshold does best right beside a row that agrees.
+        if good_before and side in (EITHER, AT_MOST):
             best = _better(best, _gain(good, bad, tally, n_log_n), LOWEST, cut)
-        if before and (side in (EITHER, AT_LEAST)):
+        if before and its_good and side in (EITHER, AT_LEAST):
             gain = _gain(known_good - good, known_bad - bad, tally, n_log_n)
             best = _better(best, gain, cut + 2, HIGHEST)
-        tried, before, good, bad = tried + 1, place, good + its_good, bad + its_bad
+        tried, before, good_before = tried + 1, place, its_good
+        good, bad = good + its_good, bad + its_bad
     return best[0] - log(max(tried - 1, 1)), best[1], best[2]
 
 

@@ -29,7 +29,8 @@ from minreduct.support.runtime import checkpoint
 _LOOKAHEAD = 3
 """Conditions without evidence that a rule may try, since some count only beside another."""
 _FIRST_HALVES = 16
-"""Bounds that are tried as the first of such a pair. Each costs a pass over the table."""
+"""Bounds that are tried as the first of such a pair, for a class's first rule. Each costs a pass
+over the table."""
 _GOOD_ENOUGH = 0.9
 """With no `min_confidence`, no condition is spent on shutting out rows that agree this often."""
 _LIFT = 1.5
@@ -56,10 +57,11 @@ def needed(drafts: list[Draft], examples: Examples, demands: Demands) -> list[Dr
         rivals[draft.conclusion].append(draft)
     for (_, low, high), some in rivals.items():
         rows = np.flatnonzero(examples.places[-1] == (high if low == LOWEST else low))
-        covers = np.zeros((len(some), len(examples.seeds)), np.bool_)
+        covers = np.zeros((len(some), len(rows)), np.bool_)
         for cover, draft in zip(covers, some, strict=True):
-            cover[_meeting(examples, rows, list(map(Bound._make, draft.bounds)))] = True
-        covers, confidences = covers[:, rows], np.array([draft.confidence for draft in some])
+            bounds = list(map(Bound._make, draft.bounds))
+            cover[rows.searchsorted(_meeting(examples, rows, bounds))] = True
+        confidences = np.array([draft.confidence for draft in some])
         for number, draft in enumerate(some):
             checkpoint()
             own, covers[number] = covers[number].copy(), False
@@ -99,12 +101,14 @@ class _Covering:
             self._close(bounds)
         share = ceil(_CHANCE_SHARE * np.count_nonzero(self.agrees))
         least = max(self.support, share) if daring else self.support
-        while self.agrees[self.open].sum() >= least:
+
+        def owed(rows: Indices) -> int:
+            return int((self.agrees[rows] & ~(daring & excepted[rows])).sum())
+
+        while owed(self.open) >= least:
             grown = self._tidied(self._grown())
             bounds = self._raised(grown, least, daring) if self.confidence else grown
-            new = self._among(self.open, bounds)
-            owed = self.agrees[new] & ~(daring & excepted[new])
-            if self._is_confident(bounds) and owed.sum() >= least:
+            if self._is_confident(bounds) and owed(self._among(self.open, bounds)) >= least:
                 rows = self._among(self.everyone, bounds)
                 excepted[rows[~self.agrees[rows]]] = True
                 self.accepted.append(bounds)
@@ -166,14 +170,24 @@ class _Covering:
         least = max(self.support, int(self.agrees[rows].sum()) // 3)
         offers = [self.weigher.best(rows, self.agrees, [side], least) for side in self.sides]
         bounds = [offer.bound for offer in sorted(filter(None, offers), reverse=True)]
-        if patience < _LOOKAHEAD or self.agrees[rows].mean() >= (self.confidence or _GOOD_ENOUGH):
+        is_pure = self.agrees[rows].mean() >= (self.confidence or _GOOD_ENOUGH)
+        if patience < _LOOKAHEAD or is_pure or self.accepted:
             return next(iter(bounds), None)
 
         def sequel(bound: Bound) -> float:
             offer = self.weigher.best(self._among(rows, [bound]), self.agrees, self.sides, 1)
             return offer.evidence if offer else -inf
 
-        return max(bounds[:_FIRST_HALVES], key=sequel, default=None)
+        halves = (self._halving(rows, bound) for bound in bounds[:_FIRST_HALVES])
+        return max(halves, key=sequel, default=None)
+
+    def _halving(self, rows: Indices, bound: Bound) -> Bound:
+        """A threshold that chance has placed, moved in so as to keep at most half of the rows."""
+        cells = self.examples.places[bound.scale].take(rows)
+        middle = int(np.quantile(cells[cells > LOWEST], 0.5, method="lower")) if bound.side else 0
+        if bound.side == AT_LEAST:
+            return bound._replace(low=max(bound.low, middle))
+        return bound._replace(high=min(bound.high, middle)) if bound.side else bound
 
     def _tidied(self, bounds: list[Bound]) -> list[Bound]:
         """Put each threshold where it does most beside the others, and drop what does little."""
