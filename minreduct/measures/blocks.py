@@ -96,7 +96,7 @@ class BlockMeasure(TableMeasure):
         first = first_alike(self.codes[attribute].astype(np.uint64)[None])
         return first.tobytes() if first.any() else None
 
-    def relaxation(self, kept: Mask, attributes: Indices, costs: Array) -> Relaxation:
+    def relaxation(self, kept: Mask, attributes: Indices, costs: Array, slack: float) -> Relaxation:
         return _Blocks(self, kept, attributes, costs)
 
     def soft_rows(self, chosen: Mask) -> SoftRows:

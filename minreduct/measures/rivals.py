@@ -13,23 +13,22 @@ import numpy as np
 from minreduct.compiled.kernels import kernel
 from minreduct.cover.constraints import NEED
 from minreduct.cover.partial.measure import Levels, Relaxation
-from minreduct.measures.distances import distance_tables
+from minreduct.measures.nearest import SURELY, nearest_pairs
 from minreduct.measures.ordering import strongest_first
 from minreduct.measures.rooms import ANY, NEAREST, SLOTS, Rooms, walk_rooms
 from minreduct.measures.table_measure import TableMeasure
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import WIDEST, Geometry, widened
-from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.bits import Array, Indices, Mask, toggled
 from minreduct.support.runtime import checkpoint
 
-_MOST_SUSPECTS = 4096
-"""Objects among which the first rivals are sought, so that the work grows only with the rows."""
-_MOST_BYTES = 1 << 28
-"""Of one table of shares. Past it, only the objects with the nearest rivals are followed."""
+_CHEAP_BYTES = 1 << 24
+"""Of one table of shares. Past it, only as many objects are followed as the slack calls for."""
+_FOLLOWED_PER_SLACK = 8
+"""A candidate that loses an eighth of the objects is then ruled out by the first ones followed."""
 _CELLS_AT_ONCE = 1 << 22
-_SURELY = 1 + 1e-9
-"""A factor that rounding in a sum of distances cannot make up."""
+"""Pairs times attributes: about a hundredth of a second."""
 
 
 class RivalMeasure(TableMeasure):
@@ -64,8 +63,18 @@ class RivalMeasure(TableMeasure):
         fields = geometry.lo, geometry.hi, geometry.cap, geometry.down, geometry.up
         return b"".join(field[axes].tobytes() for field in fields)
 
-    def relaxation(self, kept: Mask, attributes: Indices, costs: Array) -> Relaxation:
-        return _Rivals(self, kept, attributes, costs)
+    def relaxation(self, kept: Mask, attributes: Indices, costs: Array, slack: float) -> Relaxation:
+        used = toggled(kept, attributes)
+        objects = np.flatnonzero(self.weights)
+        most = max(
+            _CHEAP_BYTES / (SLOTS * used.sum()),
+            _FOLLOWED_PER_SLACK * len(objects) * slack / max(self.weights.sum(), 1),
+            SLOTS,
+        )
+        if most < len(objects):
+            objects = objects[np.linspace(0, len(objects) - 1, int(most)).astype(np.intp)]
+        objects, pairs = nearest_pairs(self.relation, self.required, used, objects, SLOTS)
+        return _Rivals(self, kept, attributes, costs, objects, pairs)
 
 
 class _Shares(NamedTuple):
@@ -77,17 +86,17 @@ class _Shares(NamedTuple):
 class _Rivals(Relaxation):
     walk = staticmethod(walk_rooms)
 
-    def __init__(self, measure: RivalMeasure, kept: Mask, attributes: Indices, costs: Array):
-        self._measure, self._kept = measure, np.flatnonzero(kept)
-        relation, used = measure.relation, kept.copy()
-        used[attributes] = True
+    def __init__(
+        self, measure: RivalMeasure, kept: Mask, attributes: Indices, costs: Array,
+        objects: Indices, pairs: Array,
+    ) -> None:  # fmt: skip
+        self._measure, self._kept, relation = measure, np.flatnonzero(kept), measure.relation
         self._summed = relation.summed and relation.geometry.power != WIDEST
-        self._objects, self._pairs = _nearest_rivals(measure, used)
+        self._objects, self._pairs = objects, pairs
         self._place_of = np.full(len(measure.weights), NOBODY)
         self._place_of[self._objects] = np.arange(len(self._objects))
-        self._weights = measure.weights[self._objects].astype(np.float64)
         self._turns = np.zeros(len(self._objects), np.intp)
-        self._reach = measure.reach()[self._objects]
+        self._reach, self._admitted = measure.reach(), 0
 
         slots = np.flatnonzero(self._pairs[0].ravel() != NOBODY)
         self.order = self._ordered(attributes, costs[attributes], slots)
@@ -102,29 +111,48 @@ class _Rivals(Relaxation):
         rooms = np.empty((depth + 1, (count + 1) * SLOTS), np.uint8)
         members[0] = np.arange(count + 1)
         rooms[0, :-SLOTS] = self._rooms(self._shares.own[:kept]) * (self._pairs[0].ravel() >= 0)
+        weights = self._measure.weights[self._objects].astype(np.float64)
         return Rooms(
-            self._measure.counting, self._summed, self._weights,
+            self._measure.counting, self._summed, weights,
             *(table[kept:] for table in self._shares),  # type: ignore[call-arg]
             members, rooms, np.full(depth + 1, count), np.zeros(1, np.int64),
         )  # fmt: skip
 
     def judge(self, chosen: Mask) -> tuple[float, Any]:
         loss, pairs = self._measure.judged(chosen)
-        places = np.flatnonzero(pairs[0][self._objects] != NOBODY)
-        return loss, (places, np.array(pairs)[:, self._objects[places]])
+        lost = np.flatnonzero((pairs[0] != NOBODY) & (self._measure.weights > 0))
+        followed = self._place_of[lost] != NOBODY
+        others = lost[~followed]
+        lost = np.append(
+            lost[followed], others[:: 1 + 16 * len(others) // (len(self._objects) + 1)]
+        )
+        return loss, (lost, np.array([pairs[0][lost], pairs[1][lost]]))
 
     def learn(self, lessons: Sequence[Any]) -> bool:
-        """A new rival takes the slot of one in the farther half, each in its turn."""
+        """A new rival takes the slot of one that is not among the nearest, each in its turn."""
         slots = [np.empty(0, np.intp)]
-        for places, pairs in lessons:
+        for lost, pairs in lessons:
             checkpoint()
+            self._admit(lost[self._place_of[lost] == NOBODY])
+            places = self._place_of[lost]
+            places, pairs = places[places != NOBODY], pairs[:, places != NOBODY]
             new = ~(self._pairs[:, places] == pairs[:, :, None]).all(axis=0).any(axis=1)
             places, slot = places[new], SLOTS - 1 - self._turns[places[new]] % (SLOTS * 3 // 4)
             self._pairs[:, places, slot] = pairs[:, new]
             self._turns[places] += 1
             slots.append(places * SLOTS + slot)
-        self._fill(changed := np.unique(np.concatenate(slots)))
+        changed = np.unique(np.concatenate(slots))
+        self._fill(changed[self._pairs[0].ravel()[changed] != NOBODY])
         return len(changed) > 0
+
+    def _admit(self, objects: Indices) -> None:
+        """Follow more objects, in place of those that were least likely to be lost."""
+        count = len(self._objects)
+        objects = objects[: count // 2]
+        places = count - 1 - (self._admitted + np.arange(len(objects))) % max(count * 3 // 4, 1)
+        self._place_of[self._objects[places]] = NOBODY
+        self._place_of[objects], self._objects[places] = places, objects
+        self._pairs[:, places], self._admitted = NOBODY, self._admitted + len(objects)
 
     def _ordered(self, attributes: Indices, costs: Array, slots: Indices) -> Indices:
         """What tells the nearest rivals apart does the work that is hardest to do without."""
@@ -163,48 +191,12 @@ class _Rivals(Relaxation):
             np.empty((len(attributes), len(slots)), np.uint8),
         )
         # A graded rival's room stands for its loss. Any other is near as long as it has some.
-        full = NEED if self._measure.counting == NEAREST else (NEED - 1) * _SURELY
+        full = NEED if self._measure.counting == NEAREST else (NEED - 1) * SURELY
         xs, ys = self._pairs.reshape(2, -1).take(slots, axis=1)
         axes = np.searchsorted(geometry.owner, [attributes, attributes + 1])
-        scales, totals = full / self._reach[slots // SLOTS], np.empty(len(slots))
+        scales, totals = full / self._reach[self._objects[slots // SLOTS]], np.empty(len(slots))
         _measure_shares(geometry, axes, xs, ys, scales, totals, shares)
         return shares
-
-
-def _nearest_rivals(measure: RivalMeasure, used: Mask) -> tuple[Indices, Array]:
-    """The objects that can be lost, the likeliest first, and each one's nearest required pairs."""
-    relation, required = measure.relation, measure.required
-    objects, everyone = np.flatnonzero(measure.weights), np.arange(len(measure.weights))
-    suspects = everyone
-    if len(everyone) > _MOST_SUSPECTS:
-        suspects = np.sort(np.random.default_rng(0).choice(everyone, _MOST_SUSPECTS, replace=False))
-    sides = [(relation.geometry, required)]
-    if not relation.symmetric:
-        sides.append((relation.geometry.reversed(), required.mirrored()))
-    count = min(SLOTS // len(sides), len(suspects))
-    pairs = np.full((2, len(objects), SLOTS), NOBODY, np.int32)
-    nearness = np.zeros(len(objects))
-    for side, (geometry, its_pairs) in enumerate(sides):
-        slots = slice(side, count * len(sides), len(sides))
-        # A pair that all attributes leave together is not required, so they must all be looked at.
-        among = np.ones_like(used) if required.sift else used
-        summing = geometry._replace(power=geometry.power or 2)
-        for part, table in distance_tables(summing, among, objects, suspects):
-            xs = objects[part, None]
-            binding = (its_pairs.forbidden[xs] & its_pairs.marks[suspects]).any(axis=2)
-            if required.sift:
-                binding &= table > geometry.threshold * _SURELY
-            table[~binding] = np.inf
-            nearest = np.argpartition(table, count - 1, axis=1)[:, :count]
-            distances = np.take_along_axis(table, nearest, axis=1)
-            order = np.argsort(distances, axis=1, kind="stable")
-            ys = suspects[np.take_along_axis(nearest, order, axis=1)]
-            found = np.isfinite(np.take_along_axis(distances, order, axis=1))
-            pairs[side, part, slots] = np.where(found, xs, NOBODY)
-            pairs[1 - side, part, slots] = np.where(found, ys, NOBODY)
-            nearness[part] += (1 / (distances + 1e-9)).sum(axis=1)
-    order = np.argsort(-nearness, kind="stable")[: 1 + _MOST_BYTES // (SLOTS * int(used.sum()))]
-    return objects[order], np.ascontiguousarray(pairs[:, order])
 
 
 @kernel

@@ -97,8 +97,12 @@ def test_a_search_in_tiny_rounds_with_few_rivals_finds_every_subset(kind, preser
         patch.setattr(search, "_LEAST_STEPS", 1)
         patch.setattr(search, "_LEAST_VERDICTS", 0)
         patch.setattr(Rounds, "deal", lambda _, nodes: ([nodes[::2], nodes[1::2]], 1))
-        patch.setattr("minreduct.measures.rivals._MOST_SUSPECTS", 20)
-        walker = search.Search(replace(cover, costs=np.ones_like(cover.costs)), measure, twins=True)
+        patch.setattr("minreduct.measures.nearest._MOST_PAIRS", 0)
+        patch.setattr("minreduct.measures.nearest._SMALLEST_TILE", 10)
+        patch.setattr("minreduct.measures.rivals._CHEAP_BYTES", 0)
+        walker = search.Search(
+            replace(cover, costs=np.ones_like(cover.costs)), measure, 0, twins=True
+        )
         masks = [
             cover.kept | mask_of(list(one), cover.width)
             for one in combinations(walker.attributes, 3)

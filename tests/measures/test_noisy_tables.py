@@ -60,7 +60,7 @@ def test_constant_and_repeated_columns_cost_nothing(model):
     )
     plain, problem = (mr.Problem(one, model, quality=0.9) for one in (frame, padded))
     cover, size = problem._formulation.cover, plain.solve().size
-    assert len(search.Search(cover, cover.oracle.allowance.measure).attributes) == 8
+    assert len(search.Search(cover, cover.oracle.allowance.measure, 0).attributes) == 8
     assert problem.solve().size == size
     assert problem.count_reducts(minimum=True) == plain.count_reducts(minimum=True) * 2**size
 

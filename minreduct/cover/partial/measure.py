@@ -89,7 +89,8 @@ class Measure(ABC):
         """Equal for attributes of which one is as good as all. None if it tells nothing apart."""
 
     @abstractmethod
-    def relaxation(self, kept: Mask, attributes: Indices, costs: Array) -> Relaxation: ...
+    def relaxation(self, kept: Mask, attributes: Indices, costs: Array, slack: float) -> Relaxation:
+        """It is true at any limit, and made to be strong at limits up to `slack`."""
 
     @abstractmethod
     def soft_rows(self, chosen: Mask) -> SoftRows:

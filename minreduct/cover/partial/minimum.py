@@ -38,7 +38,7 @@ def subsets_within(cover: Cover, cost: int) -> Iterator[list[Mask]]:
         yield [cover.kept]
         return
     aim = Aim(budget, allowance.slack, every=True)
-    for found in Search(cover, allowance.measure, twins=True).rounds(aim):
+    for found in Search(cover, allowance.measure, allowance.slack, twins=True).rounds(aim):
         yield [one.chosen for one in found]
 
 
@@ -47,7 +47,7 @@ class _Solver:
         assert bounds.cover.oracle.allowance is not None
         self._bounds, self._cover = bounds, bounds.cover
         self._measure, self._slack, _ = bounds.cover.oracle.allowance
-        self._search = Search(self._cover, self._measure, executor)
+        self._search = Search(self._cover, self._measure, self._slack, executor)
         self._shortening, self._shared = Shortening(bounds, self._search.attributes), 0
         self._half_time = seconds_left() / 2
         self.spare = Bounds(self._cover)

@@ -52,20 +52,24 @@ class _Findings(NamedTuple):
 
 
 class Search:
-    """With `twins`, it also tries attributes that repeat another."""
+    """It is made for limits up to `slack`. With `twins`, it also tries repeated attributes."""
 
     def __init__(
-        self, cover: Cover, measure: Measure, executor: Any = None, twins: bool = False
+        self,
+        cover: Cover,
+        measure: Measure,
+        slack: float,
+        executor: Any = None,
+        twins: bool = False,
     ) -> None:
         self._cover, self._measure, self._workers = cover, measure, Workers(executor)
         self.attributes = _worth_trying(cover, measure, twins)
-        self.steps = 0
-        """How many have been taken in all."""
+        self._slack, self.steps = slack, 0
 
     @lazy
     def _ground(self) -> _Ground:
         cover, measure = self._cover, self._measure
-        relaxation = measure.relaxation(cover.kept, self.attributes, cover.costs)
+        relaxation = measure.relaxation(cover.kept, self.attributes, cover.costs, self._slack)
         return _Ground(relaxation, measure, cover.kept, cover.costs)
 
     @property
@@ -117,6 +121,8 @@ def _explore(ground: _Ground, aim: Aim, nodes: Words, steps: int) -> _Findings:
         judging += measure.effort
         if loss > limit:
             lessons.append(lesson)
+            if len(lessons) * measure.effort > _LEAST_STEPS:  # it is cheaper to learn them first
+                break
             continue
         found.append(Found(chosen, loss))
         if aim.tighten is not None:

@@ -68,7 +68,7 @@ class LeastLosses:
 
     @lazy
     def _search(self) -> Search:
-        return Search(self._cover, self._measure)
+        return Search(self._cover, self._measure, self.rows[0].loss)
 
     def _look_below(self, row: Least, limit: float) -> None:
         """Find the best subset of the row's size, if any is within the limit."""
