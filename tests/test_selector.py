@@ -140,8 +140,8 @@ def test_a_search_that_is_cut_short_warns(monkeypatch):
         raise OutOfTime
 
     monkeypatch.setattr(Search, "_grown", out_of_time)
-    with pytest.warns(ConvergenceWarning, match="short at size 1"):
-        assert len(selected(*split("digits.csv"), n_features_to_select=5)) == 1
+    with pytest.warns(ConvergenceWarning, match="cut the search short"):
+        assert len(selected(*split("digits.csv"), n_features_to_select=5)) == 5
 
 
 def test_polars_columns_keep_their_types():

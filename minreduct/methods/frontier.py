@@ -1,6 +1,7 @@
 """The best attributes of each size, by any measure, as a data frame."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -11,14 +12,16 @@ from minreduct.criteria import CRITERIA, Criterion, named_criterion
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.formulation.terms import Terms
-from minreduct.methods.best_subsets import best_subsets
+from minreduct.methods.best_subsets import BestSubset, SubsetsInterrupted, best_subsets
 from minreduct.methods.predicting import score_of
 from minreduct.prediction.best_columns import Best, Search
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import counted, one_of
-from minreduct.support.runtime import OutOfTime, Run
+from minreduct.support.runtime import CLOCK, OutOfTime, Run
 
 PREDICTION = "prediction"
+_GRACE = 0.3
+"""Seconds past the time limit in which the sizes that are left get an answer."""
 
 
 class FrontierInterrupted(KeyboardInterrupt):
@@ -59,7 +62,15 @@ def frontier(
 
 
 def _preserving(formulation: TableFormulation, criterion: Criterion, max_size: int) -> pd.DataFrame:
-    found = best_subsets(formulation, criterion, max_size)
+    try:
+        return _proved(best_subsets(formulation, criterion, max_size), formulation, criterion)
+    except SubsetsInterrupted as stop:
+        raise FrontierInterrupted(_proved(stop.best, formulation, criterion)) from None
+
+
+def _proved(
+    found: list[BestSubset], formulation: TableFormulation, criterion: Criterion
+) -> pd.DataFrame:
     enough = next((one for one in found if one.sufficient), None)
     rows = [
         _record(formulation.terms, one.chosen, one.value)
@@ -70,7 +81,7 @@ def _preserving(formulation: TableFormulation, criterion: Criterion, max_size: i
     notes = [f"Model: {formulation.system.model.name} ({why})."] if why else []
     frame = _frame(rows, formulation, criterion.name, notes)
     if not frame["optimal"].all():
-        note = "The time limit cut the search short. The bounds say how much better may exist."
+        note = "The search was cut short. The bounds say how much better may exist."
         frame.attrs.update(cut_short=True, notes=(*frame.attrs["notes"], note))
     return frame
 
@@ -101,18 +112,17 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
         return frame
 
     try:
-        for best in search.sizes(max_size):
-            found.append(best)
+        found.extend(search.sizes(max_size))
         if terms.priced:
             search.extend_budgets(max_size)
     except (OutOfTime, KeyboardInterrupt) as stop:
-        size = len(found[-1].subset) + 1 if found else max(len(kept), 1)
-        found += search.so_far(size) if size <= max_size else []
+        cause = "The time limit" if isinstance(stop, OutOfTime) else "An interruption"
+        notes.append(f"{cause} cut the search short, after {counted(len(found), 'size')}.")
+        facts["cut_short"] = True
+        with suppress(OutOfTime), Run(CLOCK.now() + _GRACE, 1).active():
+            found.extend(search.hastily(max_size))
         if not found:
             raise
-        facts["cut_short"] = True
-        cause = "The time limit" if isinstance(stop, OutOfTime) else "An interruption"
-        notes.append(f"{cause} cut the search short at size {len(found[-1].subset)}.")
         if isinstance(stop, KeyboardInterrupt):
             raise FrontierInterrupted(so_far()) from None
     return so_far()

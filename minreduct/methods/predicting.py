@@ -1,5 +1,7 @@
 """A problem's table, as the prediction score takes it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from minreduct.auto.decision import with_classes
@@ -15,11 +17,14 @@ def score_of(formulation: TableFormulation, terms: Terms, most_rows: int = MOST_
 
     If the problem names some classes, the others are one class.
     """
-    given = formulation.table
-    table = given if formulation.options.named_model else with_classes(given)
+    given, model = formulation.table, formulation.options.named_model
+    table = given if model else with_classes(given)
     assert table.target is not None
     classes, counted = table.target.codes, formulation.asked_criterion.counted_classes(table)
-    by_name = dict(zip(table.attributes, table.columns, strict=True))
+    by_name = {
+        one.name: replace(one, nominal=model.is_nominal(one)) if model else one
+        for one in table.columns
+    }
     places = {name: place for place, name in enumerate(terms.columns(terms.allowed))}
     sample = Sample(
         [by_name[name] for name in places],

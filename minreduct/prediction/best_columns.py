@@ -51,7 +51,7 @@ class Search:
         """The best subset of each size in turn."""
         if 0 < len(self.kept) <= max_size:
             yield self._settle(0, self._highest([self.kept]), True)
-        for count in range(1, min(max_size - len(self.kept), len(self.free)) + 1):
+        for count in self._counts(max_size):
             subsets = math.comb(len(self.free), count)
             effort = len(self.score.sample) ** 2 + _OVERHEAD
             if count == 1 or subsets <= max(_FEW_SUBSETS, _AFFORDABLE // effort):
@@ -60,10 +60,21 @@ class Search:
             else:
                 yield self._settle(count, self._grown(count), False)
 
-    def so_far(self, size: int) -> list[Best]:
-        """The best that has been scored of a size whose search was cut short, if any has."""
-        scored = [tuple(one) for one in self._scored() if len(one) == size]
-        return [self._settle(size - len(self.kept), self._highest(scored), False)] if scored else []
+    def hastily(self, max_size: int) -> Iterator[Best]:
+        """The sizes that a search which was cut short did not reach.
+
+        Each adds to the last the attribute that has gained most so far, unless a better subset of
+        its size has been scored.
+        """
+        known = self.score.known
+        gains = {one: known.get(frozenset((*self.kept, one)), -math.inf) for one in self.free}
+        ranked = sorted(self.free, key=gains.__getitem__, reverse=True)
+        scored = [self.kept + tuple(sorted(one.difference(self.kept))) for one in self._scored()]
+        for count in self._counts(max_size)[len(self.found) - 1 :] if scored else ():
+            last = self.found[count - 1].subset
+            grown = (*last, next(one for one in ranked if one not in last))
+            rivals = [one for one in scored if len(one) == len(grown)]
+            yield self._settle(count, self._highest([grown, *rivals]), False)
 
     def enough(self, rows: Sequence[Best]) -> Best | None:
         """The row with the most gain beyond what chance would give it; None if that is nothing."""
@@ -96,6 +107,9 @@ class Search:
             if known[subset] > max(buys[-1].gain + self._per_attribute, self.by_chance(subset)):
                 buys.append(Best(tuple(sorted(subset)), known[subset], False))
         return buys[1:]
+
+    def _counts(self, max_size: int) -> range:
+        return range(1, min(max_size - len(self.kept), len(self.free)) + 1)
 
     def _scored(self) -> list[frozenset[int]]:
         return [subset for subset in self.score.known if subset.issuperset(self.kept)]

@@ -132,7 +132,7 @@ def test_nothing_is_enough_where_nothing_can_be_learnt(y):
 
 
 @pytest.mark.parametrize("stop", [OutOfTime, KeyboardInterrupt])
-def test_a_stop_keeps_the_sizes_so_far(stop, monkeypatch):
+def test_after_a_stop_every_size_has_an_answer(stop, monkeypatch):
     def grown(*_):
         raise stop
 
@@ -141,7 +141,8 @@ def test_a_stop_keeps_the_sizes_so_far(stop, monkeypatch):
         frontier = mr.Problem(INSTANCES / "digits.csv").frontier()
     except KeyboardInterrupt as interrupted:
         frontier = interrupted.best
-    assert frontier.index.tolist() == [1] and frontier.attrs["cut_short"]
+    assert frontier.attributes.map(len).tolist() == frontier.index.tolist() == list(range(1, 9))
+    assert frontier.attrs["cut_short"] and frontier.optimal.tolist() == [True] + [False] * 7
 
 
 def test_the_default_measure_is_the_criterion_once_the_user_has_chosen():

@@ -88,6 +88,8 @@ def test_only_rows_that_chance_could_not_repeat_count_once():
     measured = pd.DataFrame(rng.random((50, 4))).assign(y=rng.integers(2, size=50))
     assert len(scored(pd.concat([measured] * 3)).sample) == 50
     assert len(scored(pd.DataFrame(rng.integers(2, size=(150, 5)))).sample) == 150
+    varieties = pd.DataFrame(rng.integers(3, size=(10, 40))).assign(y=range(10))
+    assert len(scored(pd.concat([varieties] * 5)).sample) == 50
 
 
 def test_the_rarest_of_very_many_classes_are_pooled():
