@@ -35,13 +35,10 @@ class CutOracle(MonotoneOracle):
         ranks = np.bincount(classes).argsort(kind="stable").argsort().astype(np.int32)
         self._columns = np.array([column.codes[rows] for column in numeric])
         self.rows = Rows(np.ascontiguousarray(self._columns.T), ranks[classes[rows]])
-        # Two labels differ when some bit of their codes does, so each bit serves as a free cut.
-        bits = [
-            _sides(column.codes[rows], column.codes[rows] >> bit & 1 == 1)
-            for column in nominal
-            for bit in range(max(len(column.levels) - 1, 0).bit_length())
-        ]
-        self._given = np.array(bits, np.int8).reshape(len(bits), len(rows))
+        self._labels = np.array([one.codes[rows] for one in nominal], np.int32).reshape(
+            -1, len(rows)
+        )
+        self._given = _bits(self._labels)
         self._has_missing = any(column.has_missing for column in (*numeric, *nominal))
         self.starts = np.cumsum([0, *(len(column.levels) - 1 for column in numeric)])
         self.width = int(self.starts[-1])
@@ -54,7 +51,7 @@ class CutOracle(MonotoneOracle):
         return columns, cuts - self.starts[columns]
 
     def pairs(self, chosen: Mask, most: int) -> Array:
-        return unparted_pairs(self.rows, self._all_sides(chosen), most)
+        return unparted_pairs(self.rows, np.vstack([self._given, _bits(self._bins(chosen))]), most)
 
     def sufficient(self, chosen: Mask) -> bool:
         return len(self.pairs(chosen, 1)) == 0
@@ -90,10 +87,12 @@ class CutOracle(MonotoneOracle):
     def helps(self, chosen: Mask, attribute: int) -> bool:
         return bool(self.gains(chosen)[0](np.array([attribute]))[0] > 0)
 
-    def _all_sides(self, chosen: Mask) -> Array:
-        columns, levels = self.located(chosen)
-        codes = self._columns[columns]
-        return np.concatenate([self._given, _sides(codes, codes > levels[:, None])])
+    def _bins(self, chosen: Mask) -> Array:
+        """For each column with a chosen cut, the bin of each row, or -1 for a missing cell."""
+        cuts, columns = np.flatnonzero(chosen), np.unique(self.located(chosen)[0])
+        codes, starts = self._columns[columns], self.starts[columns, None]
+        before = np.arange(len(cuts) + 1, dtype=np.int32).repeat(np.diff([-1, *cuts, self.width]))
+        return np.where(codes < 0, -1, before.take(codes + starts) - before[starts])
 
     def _runs(self, pairs: Array) -> tuple[Array, Array]:
         """For each pair and column, the start and the end of the run of cuts that part it."""
@@ -110,8 +109,8 @@ class CutOracle(MonotoneOracle):
         )
 
     def _within_blocks(self, chosen: Mask) -> Array:
-        """For each cut, the pairs that it parts among rows on the same sides of all chosen cuts."""
-        blocks = _blocks([np.zeros(len(self._counts), np.int8), *self._all_sides(chosen)])
+        """For each cut, the pairs that it parts among rows with the same labels and bins."""
+        blocks = _blocks([np.zeros(len(self._counts), np.int8), *self._labels, *self._bins(chosen)])
         members = np.column_stack(
             [blocks, len(blocks) + _blocks([blocks, self.rows.classes]), self._counts]
         ).astype(np.int32)
@@ -126,8 +125,13 @@ class CutOracle(MonotoneOracle):
         return gains
 
 
-def _sides(codes: Array, above: Mask) -> Array:
-    return np.asarray((2 * above.view(np.int8) - 1) * (codes >= 0))
+def _bits(columns: Array) -> Array:
+    """Columns of codes as sides. Two codes differ when one of their bits does."""
+    largest = columns.max(axis=1, initial=0)
+    places, bits = np.nonzero(largest[:, None] >> np.arange(31))
+    codes = columns[places]
+    above = (codes >> bits.astype(np.int32)[:, None] & 1).astype(np.int8)
+    return np.asarray((2 * above - 1) * (codes >= 0))
 
 
 def _blocks(columns: Sequence[Array]) -> Indices:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,12 @@ from minreduct.cover.bounds import Bounds
 from minreduct.cover.cover import Cover
 from minreduct.cover.exact import minimise
 from minreduct.cover.heuristics import pruned, significance
+from minreduct.cover.tabu.local_search import LocalSearch
 from minreduct.discretization.cut_oracle import CutOracle
 from minreduct.errors import MinreductError
 from minreduct.io.files import read_table
 from minreduct.results.reduct import Interrupted
+from minreduct.support.bits import mask_of, sizes, toggled
 from minreduct.support.display import Grid, Headline, Page
 from minreduct.support.names import Name, counted, one_of
 from minreduct.support.runtime import CLOCK, OutOfTime, Run
@@ -25,6 +28,12 @@ from minreduct.table.preparation import is_measure
 
 MOST_CANDIDATES = 100_000
 """The search holds a constraint as a byte for each possible cut. Past this, too few fit."""
+_FEW_CUTS = 12
+"""Up to this many, the solver's own choice is the native search."""
+_SMALL_SET = 60
+"""Cuts in a set. A 0-1 solver bounded ecoli better than the search did, and vehicle far worse."""
+_SETS_PER_CUT, _FIRST_WALK = 4, 200_000_000
+"""The nearest pairs that need each greedy cut, and well under a second of local search."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +146,7 @@ def minimum_cuts(
                 f"exact search takes {MOST_CANDIDATES:,}. Round the numbers to have fewer."
             )
         try:
-            minimise(bounds, "native")
+            _search(bounds)
         except OutOfTime:
             pass
         except KeyboardInterrupt:
@@ -167,9 +176,25 @@ def _oracle(table: Table) -> CutOracle:
 
 def _greedy(cover: Cover) -> Bounds:
     bounds, taken = Bounds(cover), significance(cover)
-    bounds.record(pruned(cover, taken))
+    bounds.record(mask_of(taken, cover.width))
     bounds.prove(min(len(taken), 1))
+    with suppress(OutOfTime):
+        bounds.record(pruned(cover, taken))
     return bounds
+
+
+def _search(bounds: Bounds) -> None:
+    """Many cuts may go to a 0-1 solver, which needs good sets and is slow to find short answers."""
+    assert bounds.best is not None
+    solver = "native"
+    if bounds.upper > _FEW_CUTS:
+        needs = (toggled(bounds.best, cut) for cut in np.flatnonzero(bounds.best))
+        bounds.learn(*(bounds.cover.missed(one)[:_SETS_PER_CUT] for one in needs))
+        bounds.prove(int(bounds.forced().sum()))
+        if len(bounds.constraints) and np.median(sizes(bounds.constraints)) <= _SMALL_SET:
+            LocalSearch(bounds).run(_FIRST_WALK)
+            solver = "auto"
+    minimise(bounds, solver)
 
 
 def _binned(table: Table, oracle: CutOracle, bounds: Bounds) -> tuple[dict[Name, Any], Table]:

@@ -45,7 +45,10 @@ class _Search(NamedTuple):
 
 
 def unparted_pairs(rows: Rows, sides: Array, most: int) -> Array:
-    """Up to `most` such pairs, of those that some other cut would part."""
+    """Up to `most` such pairs, of those that some other cut would part.
+
+    Whatever splits the rows in two may serve as a cut here, such as one bit of a label's code.
+    """
     count = len(rows.classes)
     tasks = np.empty(len(sides) + 1, _TASK)
     tasks[0] = 0, count, count, _FRESH

@@ -70,8 +70,9 @@ def nothing_found(formulation: TableFormulation) -> str:
     which = "" if formulation.asked_terms.allowed.all() else " that is not excluded"
     return (
         f"No column{which} shows more about {formulation.table.decision} than chance would, alone "
-        "or in a pair, so there is nothing to choose. More rows may bring out a weak link. To "
-        "reduce the table as it is, chance and all, name a model, such as neighborhood."
+        "or in a pair, so there is nothing to choose. More rows may bring out a weak link. For the "
+        "likeliest columns all the same, see the frontier. To reduce the table as it is, chance "
+        "and all, name a model, such as neighborhood."
     )
 
 

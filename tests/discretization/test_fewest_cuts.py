@@ -82,6 +82,17 @@ def test_iris_needs_six_and_its_binned_table_keeps_the_classes_apart():
     )
 
 
+def test_many_thresholds_on_few_columns_are_proved_as_a_bare_collection_proves_them():
+    frame = random_frame(0, 90).assign(z=0.5)
+    sets = {}
+    for cut, pairs in parted_by(frame, all_cuts(frame)).items():
+        for pair in pairs:
+            sets.setdefault(pair, set()).add(str(cut))
+    found, parted = solved(frame, "exact")
+    assert found.optimal and 12 < found.size == mr.Collection(sets.values()).solve().size
+    assert set().union(*parted.values()) == set(sets)
+
+
 def test_an_unfinished_search_claims_no_proof(monkeypatch):
     monkeypatch.setattr(fewest_cuts, "MOST_CANDIDATES", 10)
     found = mr.minimum_cuts("instances/iris.csv")
