@@ -24,7 +24,7 @@ from minreduct.support.bits import Array
 @dataclass(frozen=True)
 class Entropy(ByBlocks):
     name = "entropy"
-    description = "as much is known about the class"
+    description = "the bits of information about the class are kept"
     exception_label = "In a block with other shares of the classes"
 
     def marks(self, cells: ClassCounts) -> Array:

@@ -24,7 +24,7 @@ from minreduct.support.bits import Array, Mask
 @dataclass(frozen=True)
 class Majority(ByBlocks):
     name = "majority"
-    description = "as many rows are in the commonest class of their block"
+    description = "as many rows stay in the commonest class of their block"
     exception_label = "Outside the commonest class of their block"
 
     def marks(self, cells: ClassCounts) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.branch_and_bound.cluster import Workers
+from minreduct.cover.branch_and_bound.endings import Endings
 from minreduct.cover.branch_and_bound.exploration import Findings, explore
 from minreduct.cover.constraints import Constraints, tidied
 from minreduct.cover.cover import Cover
@@ -34,7 +35,7 @@ def _explore_within(
 def solve_native(bounds: Bounds, executor: Any = None, most_steps: float = math.inf) -> None:
     """Close the bounds, unless that takes more steps than it may."""
     cover, rounds = bounds.cover, Rounds()
-    workers, local = Workers(executor), LocalSearch(bounds)
+    workers, local, endings = Workers(executor), LocalSearch(bounds), Endings(bounds)
     stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
     searched, threads = 0, 1
     while not bounds.closed:
@@ -64,5 +65,6 @@ def solve_native(bounds: Bounds, executor: Any = None, most_steps: float = math.
             for found in findings:
                 for candidate in found.sufficient:
                     bounds.offer(candidate)
+            endings.run(4 * searched)
         if budget < bounds.upper:
             bounds.prove(budget + 1)
