@@ -199,6 +199,8 @@ def interfaces(bench):
     The command's time is its whole process, imports and reading the file included. Its first run
     ever also compiles. The selector also chooses among the minima, on one thread.
     """
+    from minreduct import ReductSelector  # so that importing scikit-learn is not timed
+
     posed = {"cars": "auto", "wine": "auto", "letter": "classical", "kddcup": "classical"}
     for name, _ in bench.frames(*posed):
         path, model = bench.path(name), posed[name]
@@ -218,9 +220,7 @@ def interfaces(bench):
             "command, first run ever": duration(first),
             "command": duration(warm),
             "solve()": duration(timed(lambda f=frame, m=model: mr.Problem(f, m).solve())[0]),
-            "selector": duration(
-                timed(lambda x=x, y=y, m=model: mr.ReductSelector(m).fit(x, y))[0]
-            ),
+            "selector": duration(timed(lambda x=x, y=y, m=model: ReductSelector(m).fit(x, y))[0]),
         }
 
 
