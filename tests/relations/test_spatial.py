@@ -28,6 +28,7 @@ def short_slices(monkeypatch):
     monkeypatch.setattr(walk, "_SPANS_PER_SLICE", 1 << 22)
     monkeypatch.setattr(tiles, "_HITS_AT_ONCE", 2000)
     monkeypatch.setattr(tolerance, "_FIRST_LOOK", 100)
+    monkeypatch.setattr(pair_search, "_WORTH_GROUPING", 0)
     monkeypatch.setattr(pair_search, "_FIRST_ATTRIBUTES", 1)
 
 
@@ -119,3 +120,8 @@ def test_pairs_of_a_wide_table_are_compared_by_their_zones(model):
     above, below = cells[xs] > cells[ys], cells[xs] < cells[ys]
     assert relation._zone_rows is not None
     assert (relation.distances(xs, ys) == above | below & relation.symmetric).all()
+
+
+def test_a_table_with_every_column_screened_out_has_no_sets():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 5)))
+    assert len(mr.Problem(noise.assign(d=np.arange(100) % 2)).sets()) == 0

@@ -19,11 +19,16 @@ from minreduct.relations.spatial.splitting import LEAF
 from minreduct.relations.spatial.tiles import Tiles
 from minreduct.relations.spatial.tree import build_tree
 from minreduct.relations.spatial.walk import SEATS
-from minreduct.support.bits import Array, Indices, Mask, mask_of
+from minreduct.support.bits import Array, Indices, Mask, Words, mask_of
 from minreduct.support.runtime import lazy
 
 _MOST_GROUPS = 64
 """Each group of like marks takes a leaf or more, so very many would bloat a tree."""
+_GROUPS_IN_AN_ORDER = 4
+"""Under dominance, boxes rule out little and an object has many neighbours of its own class. With
+three classes, grouping took a third off a solve; under the other models it lost time."""
+_WORTH_GROUPING = 2 * LEAF
+"""With fewer objects, even two groups would not each fill a leaf."""
 _FIRST_ATTRIBUTES = 64
 """Of hundreds of attributes, so many tell nearly all objects apart in most tables."""
 _MOST_SIFTING = 64
@@ -62,8 +67,14 @@ class PairSearch:
         return among
 
     def query(
-        self, chosen: Mask, required: RequiredPairs, among: Indices, groups: Array | None = None
+        self, chosen: Mask, required: RequiredPairs, among: Indices, most_groups: int = 0
     ) -> Query:
+        """If the marks make at most `most_groups`, like ones are kept together, so that whole
+        nodes are wanted or not."""
+        groups = None
+        most_groups = max(most_groups, 0 if self.geometry.symmetric else _GROUPS_IN_AN_ORDER)
+        if most_groups and len(among) > _WORTH_GROUPING:
+            groups, among = _grouped(required.marks, among, most_groups)
         grid, taken = self.grid, chosen[self.geometry.owner]
         axes, others = (np.flatnonzero(grid.telling & part) for part in (taken, ~taken))
         by_bitmaps = required.sift and len(others) <= _MOST_SIFTING and grid.crisp.all()
@@ -113,9 +124,7 @@ class PairSearch:
 
     def count(self, chosen: Mask, required: RequiredPairs, among: Indices) -> int:
         """The ordered pairs, unsifted. With like marks together, whole nodes count at once."""
-        groups = first_alike(required.marks.T)
-        few = np.count_nonzero(groups == np.arange(len(groups))) <= _MOST_GROUPS
-        query = self.query(chosen, replace(required, sift=False), among, groups if few else None)
+        query = self.query(chosen, replace(required, sift=False), among, _MOST_GROUPS)
         return int(query.count(query.tree.members).sum())
 
     def all(
@@ -123,3 +132,17 @@ class PairSearch:
     ) -> Iterator[Pairs]:
         for tiles in Tiles.of(self.query(chosen, required, among)):
             yield from tiles.pairs(batch)
+
+
+def _grouped(marks: Words, among: Indices, most: int) -> tuple[Array | None, Indices]:
+    """A group for each of the table's objects, and some objects by group; unless there is only
+    one group among them, or too many."""
+    first = first_alike(marks.take(among, axis=0).T)
+    heads = np.flatnonzero(first == np.arange(len(among)))
+    if not 1 < len(heads) <= most:
+        return None, among
+    numbers = np.zeros(len(among), np.uint8)  # which NumPy sorts in one pass
+    numbers[heads] = np.arange(len(heads))
+    numbers, groups = numbers.take(first), np.zeros(len(marks), np.int32)
+    groups[among] = numbers
+    return groups, among[np.argsort(numbers, kind="stable")]

@@ -45,6 +45,8 @@ class _Scan(NamedTuple):
 
 def all_pair_sets(geometry: Geometry, required: RequiredPairs, seeds: Words, check: Check) -> Words:
     """The minimal sets of all required pairs. `seeds`, sets already known, save time."""
+    if len(geometry.owner) == 0:
+        return seeds
     # Only pairs that the core leaves together matter. Sorted by it, most blocks can be skipped.
     core = core_of(seeds, geometry.width)
     axes = np.flatnonzero(core[geometry.owner])[:_SORTING_AXES]
