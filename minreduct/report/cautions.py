@@ -29,13 +29,11 @@ def small_region(formulation: TableFormulation) -> list[str]:
     # Cuts leave conflicts on purpose, and keeping all pairs makes the answer proof against them.
     if formulation.choice.screened and formulation.options.leaves_criterion_open:
         return []
-    if (
-        table.target is None
-        or not table.attributes
-        or formulation.quality(formulation.system.everything) >= SMALL_REGION
-    ):
+    if table.target is None or not table.attributes:
         return []
     rows = formulation.system.generalized.positive_rows
+    if rows / len(table) >= SMALL_REGION:
+        return []
     return [
         f"The positive region covers {f'only {rows:,}' if rows else 'none'} of the "
         f"{len(table):,} rows: even all attributes leave {'the rest' if rows else 'each'} "

@@ -87,6 +87,10 @@ def test_a_small_region_leads():
     assert "because the positive region is empty. Try preserving 'pairs'" in text
 
 
+def test_a_low_fuzzy_gamma_is_no_small_region():
+    assert "region covers" not in report_of({"a": [0, 1, 10], "d": list("ABB")}, mr.Fuzzy())
+
+
 def test_one_class_and_nearly_unique_columns():
     assert "every row has the same d" in report_of({"a": [1, 2], "d": [0, 0]})
     columns = {"amount": range(100, 140), "d": [0, 1] * 20}
