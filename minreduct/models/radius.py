@@ -1,18 +1,20 @@
 """A neighborhood radius that suits a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from minreduct.relations.decisions import Decisions
+from minreduct.relations.decisions import Decisions, contradictions
 from minreduct.relations.objects import Objects
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.spatial.boxes import WIDEST, Axis, Geometry
 from minreduct.relations.spatial.grid import Grid
+from minreduct.relations.spatial.products import bitmaps_fail, least_distances, tree_fails
 from minreduct.relations.spatial.query import Query
 from minreduct.relations.spatial.tree import build_tree
-from minreduct.support.bits import Array, Indices, mask_of
+from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Table
 
@@ -45,23 +47,33 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
         return Query(within, grid, tree, decisions.not_up)
 
     # Only the nearest tenth matters, so the search widens only until that is in hand.
-    limits = {2 * LARGEST, _FAR}
+    limits, at_least = {2 * LARGEST, _FAR}, np.zeros(len(objects))
     if len(objects) > 4 * _SCOUTS:
         query = rivals_within(2 * LARGEST)
         seen = _to_nearest(query, query.tree.members[:: len(objects) // _SCOUTS])
-        limits.add(float(np.clip(np.percentile(seen, 2 * _PERCENTILE), SMALLEST, 2 * LARGEST)))
-    distances, far = np.full(len(objects), _FAR), everyone
+        guess = _within_range(np.percentile(seen, 2 * _PERCENTILE))
+        nearer = replace(query, geometry=geometry._replace(threshold=guess ** (power or 1)))
+        every_axis, required = np.arange(len(axes)), contradictions(decisions, sift=False)
+        if bitmaps_fail(nearer.geometry, every_axis, everyone) and tree_fails(nearer):
+            at_least = least_distances(nearer.geometry, every_axis, required, everyone) ** 0.5
+            limits.add(_within_range(np.percentile(at_least, _PERCENTILE + 1)))
+        limits.add(guess)
+    distances = np.full(len(objects), _FAR)
     needed = (len(table) - 1) * _PERCENTILE // 100 + 1
     for limit in sorted(limits):
-        query = rivals_within(limit)
-        far = query.tree.members[mask_of(far, len(objects))[query.tree.members]]
-        distances[far] = _to_nearest(query, far)
-        far = far[distances[far] == _FAR]
-        found = len(table) - objects.counts[far].sum()
+        if (asking := (distances == _FAR) & (at_least <= limit)).any():
+            query = rivals_within(limit)
+            xs = query.tree.members[asking[query.tree.members]]
+            distances[xs] = _to_nearest(query, xs)
+        found = objects.counts @ (distances < _FAR)
         if found > needed or (limit == 2 * LARGEST and found < needed):
             break
     percentile = np.percentile(distances[objects.of_row], _PERCENTILE)
     return float(np.clip(percentile / 2, SMALLEST, LARGEST))
+
+
+def _within_range(distance: float) -> float:
+    return float(np.clip(distance, SMALLEST, 2 * LARGEST))
 
 
 def _to_nearest(query: Query, xs: Indices) -> Array:

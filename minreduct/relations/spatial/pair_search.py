@@ -14,6 +14,7 @@ from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.blocks import in_conflicting_blocks
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.relations.spatial.grid import Grid
+from minreduct.relations.spatial.products import bitmaps_fail, least_distances, tree_fails
 from minreduct.relations.spatial.query import Query
 from minreduct.relations.spatial.splitting import LEAF
 from minreduct.relations.spatial.tiles import Tiles
@@ -64,6 +65,9 @@ class PairSearch:
         if len(among) and np.count_nonzero(chosen) > 4 * _FIRST_ATTRIBUTES:
             some = mask_of(np.flatnonzero(chosen)[:_FIRST_ATTRIBUTES], len(chosen))
             among = self.unsettled(some, required, among)
+        geometry, axes = self.geometry, np.flatnonzero(chosen[self.geometry.owner])
+        if bitmaps_fail(geometry, axes, among) and tree_fails(self.query(chosen, required, among)):
+            among = among[least_distances(geometry, axes, required, among) <= geometry.threshold]
         return among
 
     def query(

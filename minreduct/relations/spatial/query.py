@@ -55,6 +55,14 @@ class Query:
         found = np.full(len(xs), NOBODY)
         return self._ask(_find_first, xs, found, self._sifts_by_distance, since=since)
 
+    def pairs_looked_at(self, xs: Indices) -> int:
+        """The work of `first`: how many members share a leaf that each object has to enter."""
+        walk, work = self._walk(xs), 0
+        while resume(walk):
+            _find_first(walk, np.empty(len(xs), np.intp), self._sifts_by_distance)
+            work += int(walk.at["work"][0])
+        return work
+
     def nearest(self, xs: Indices) -> Indices:
         """The nearest such neighbour of each object, or `NOBODY`."""
         return self._ask(_find_nearest, xs, np.full(len(xs), NOBODY))
