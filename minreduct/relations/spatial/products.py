@@ -17,8 +17,8 @@ from minreduct.support.runtime import checkpoint, spread
 
 _FEWEST_AXES, _FEWEST_OBJECTS = 48, 4096
 """With fewer of either, the tree is quick enough that a trial of it would not pay."""
-_SAMPLE = 1024
-"""Pairs: enough to see a share of 1%."""
+_SAMPLE = 4096
+"""Pairs: enough to see a share of one in 300."""
 _SCOUTS = 128
 """Objects on which the tree is tried."""
 _MOST_KINDS = 256
@@ -30,7 +30,10 @@ _LARGEST = 1e15
 
 
 def bitmaps_fail(geometry: Geometry, axes: Indices, among: Indices) -> bool:
-    """Whether, on a large table, over 1% of the pairs are near on each axis alone."""
+    """Whether, on a large table, over one pair in 300 is near on each axis alone.
+
+    About there, on 100 normal columns, measuring those takes as long as the products do.
+    """
     if geometry.power != 2 or len(axes) < _FEWEST_AXES or len(among) < _FEWEST_OBJECTS:
         return False
     xs, ys = among[np.random.default_rng(0).integers(len(among), size=(2, _SAMPLE))]
@@ -38,7 +41,7 @@ def bitmaps_fail(geometry: Geometry, axes: Indices, among: Indices) -> bool:
         lo, hi = geometry.lo[axis], geometry.hi[axis]
         near = np.maximum(lo[xs] - hi[ys], lo[ys] - hi[xs]) <= 1.1 * geometry.threshold**0.5
         xs, ys = xs[near], ys[near]  # the tenth more stands for a zone's width
-        if 100 * len(xs) <= _SAMPLE:
+        if 300 * len(xs) <= _SAMPLE:
             return False
     return True
 

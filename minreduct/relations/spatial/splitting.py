@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from minreduct.compiled.kernels import inline, kernel
+from minreduct.compiled.words import ALL, ONE, ZERO, lowest
 from minreduct.relations.spatial.boxes import Geometry, widened
 from minreduct.relations.spatial.grid import SPANS_PER_SLICE
 from minreduct.support.bits import Array, Indices
@@ -63,22 +64,33 @@ def split(
 
 
 @inline
+def _append(to: Array, count: np.int64, block: Array, flagged: np.uint64) -> np.int64:
+    while flagged:
+        to[count], count = block[lowest(flagged)], count + 1
+        flagged &= flagged - ONE
+    return count
+
+
+@inline
 def _divide(members: Array, keys: Array, pivot: float, aside: Array) -> Any:
     """Put the members with keys up to the pivot first, then those with a missing cell, then the
     rest. Each part keeps its order, so it reads memory forwards. Returns the first two's sizes."""
-    low = missing = high = np.uint64(0)
-    for place in range(len(members)):
-        member = members[place]
-        key = keys[np.uint64(member)]
-        members[low] = aside[0, missing] = aside[1, high] = member
-        low += np.uint64((key <= pivot) & (key != -np.inf))
-        missing += np.uint64(key == -np.inf)
-        high += np.uint64(key > pivot)
-    for slot in range(missing):
-        members[low + slot] = aside[0, slot]
-    for slot in range(high):
-        members[low + missing + slot] = aside[1, slot]
-    return np.int64(low), np.int64(missing)
+    low = missing = high = np.int64(0)
+    for start in range(0, len(members), 64):
+        # Flagging a block before moving any of it lets the keys be fetched side by side.
+        block, not_high, unknown = members[start : start + 64], ZERO, ZERO
+        for place in range(len(block)):
+            key = keys[np.uint64(block[place])]
+            not_high |= np.uint64(key <= pivot) << np.uint64(place)
+            unknown |= np.uint64(key == -np.inf) << np.uint64(place)
+        missing = _append(aside[0], missing, block, unknown)
+        high = _append(aside[1], high, block, ~not_high & ALL >> np.uint64(64 - len(block)))
+        low = _append(members, low, block, not_high ^ unknown)
+    for place in range(missing):
+        members[np.uint64(low + place)] = aside[0, place]
+    for place in range(high):
+        members[np.uint64(low + missing + place)] = aside[1, place]
+    return low, missing
 
 
 @inline
