@@ -9,7 +9,7 @@ from benchmarks.timing import agree, duration, lead, outcome, peak_megabytes, ti
 RADIUS = 0.15
 TUNED = {"satimage": None, "letter": None, "optdigits": None}
 TUNED |= {"sonar": RADIUS, "ionosphere": RADIUS, "wdbc": RADIUS}
-UNTUNED = {"soybean": None, "credit-g": None, "students": None, "page-blocks": RADIUS}
+UNTUNED = {"spect": None, "primary-tumor": None, "vote": None, "page-blocks": RADIUS}
 SMALL = {"breast-cancer": RADIUS}
 
 
