@@ -15,7 +15,7 @@ from minreduct.discernibility.pair_oracle import PairOracle
 from minreduct.discernibility.table_oracle import TableOracle
 from minreduct.measures.blocks import BlockMeasure
 from minreduct.measures.excuses import entry_excuses
-from minreduct.measures.refinement import ENTROPY
+from minreduct.measures.impurities import ENTROPY
 from minreduct.measures.table_measure import TableMeasure
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.support.bits import Array

@@ -9,8 +9,9 @@ import numpy as np
 from minreduct.cover.oracle import Gain
 from minreduct.cover.partial.measure import Levels, Relaxation, SoftRows
 from minreduct.measures import refinement
+from minreduct.measures.impurities import ENTROPY, LANES, PAIRS, histograms
 from minreduct.measures.ordering import strongest_first
-from minreduct.measures.refinement import ENTROPY, LANES, PAIRS, RARE, Refinement
+from minreduct.measures.refinement import RARE, Refinement
 from minreduct.measures.table_measure import TableMeasure
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.support.bits import Array, Indices, Mask, toggled
@@ -125,9 +126,10 @@ class BlockMeasure(TableMeasure):
         members[0], heads[0], nowhere = np.arange(count + 1), 0, np.empty(0, np.intp)
         return Refinement(
             self.impurity, entries.labels, entries.weights, self._logs, self.codes, nowhere,
-            self.codes, nowhere, np.empty(0, np.uint8), members, heads, np.full(depth + 1, count),
+            self.codes, nowhere, np.empty(0, np.uint8), nowhere, members, heads,
+            np.full(depth + 1, count), np.ones(depth + 1, np.int64),
             np.zeros(self._values, refinement.TALLY), np.empty(count, refinement.LINK),
-            np.empty(count, refinement.PART), np.ones(1, np.int64),
+            np.empty(count, refinement.PART), histograms(), np.ones(1, np.int64),
         )  # fmt: skip
 
     @lazy
@@ -162,6 +164,8 @@ class _Blocks(Relaxation):
                 finest = np.array_equal(measure.entries.objects[rests[-1]], measure.entries.objects)
             self._rest[place] = len(rests) - 1
         self._rests = np.array(rests)
+        highest = measure.codes.max(axis=1)[self.order].clip(0, RARE).astype(np.intp)
+        self._values = np.maximum.accumulate(highest[::-1])[::-1] + 1
 
     def levels(self, depth: int) -> Levels:
         blocks = self._measure.unsplit(depth + 1)
@@ -169,6 +173,7 @@ class _Blocks(Relaxation):
         return blocks._replace(
             column=self.order, rests=self._rests, rest=self._rest, octets=self._octets,
             members=blocks.members[1:], heads=blocks.heads[1:], counts=blocks.counts[1:],
+            block_counts=blocks.block_counts[1:], values=self._values,
         )  # fmt: skip
 
     def judge(self, chosen: Mask) -> tuple[float, Any]:

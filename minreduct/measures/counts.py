@@ -9,7 +9,7 @@ from minreduct.cover.oracle import Gain
 from minreduct.cover.partial.measure import SoftRows
 from minreduct.measures.blocks import BlockMeasure, Entries
 from minreduct.measures.excuses import pair_excuses, row_excuses
-from minreduct.measures.refinement import MIXED_ROWS, PAIRS
+from minreduct.measures.impurities import MIXED_ROWS, PAIRS
 from minreduct.measures.rivals import RivalMeasure
 from minreduct.measures.rooms import EACH
 from minreduct.measures.table_measure import TableMeasure

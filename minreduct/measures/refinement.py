@@ -14,14 +14,18 @@ from minreduct.compiled.lanes import raised
 from minreduct.compiled.vectors import filled, load
 from minreduct.compiled.words import ONE, ZERO, lowest
 from minreduct.cover.partial.walk import Path, walk_on
+from minreduct.measures.impurities import (
+    LANES,
+    MINORITY,
+    MIXED_ROWS,
+    MOST_VALUES,
+    PAIRS,
+    count_losses,
+)
 from minreduct.support.bits import Array
 
-MIXED_ROWS, MINORITY, ENTROPY, PAIRS = range(4)
-"""What a block loses: all its rows if it is mixed; those outside its commonest label; its rows
-times the entropy of its labels, in bits; or its pairs of rows with different labels."""
 RARE = 255
 """The byte of every value that is too rare to have its own. It equals nothing."""
-LANES = 64
 _RIVALS_TRIED = 24
 """For each entry in a screening. Where it has more, nearly every attribute fails against these."""
 _FIRST_COUNT = 48
@@ -35,7 +39,7 @@ TALLY = np.dtype([
 LINK = np.dtype([
     ("before", np.int32),  # the place of the previous entry of its part, or -1
     ("lost", np.uint64), ("counted", np.uint64),  # the attributes that leave it beside a rival
-])  # fmt: skip
+], align=True)  # fmt: skip
 PART = np.dtype([("first", np.uint32), ("size", np.uint32), ("start", np.uint32), ("mixed", "u4")])
 
 
@@ -55,15 +59,19 @@ class Refinement(NamedTuple):
     """The row of `rests` of all attributes from each place on."""
     octets: Array
     """The values as bytes, entry by entry and then place by place."""
+    values: Array
+    """The bytes from each place on are below this."""
     members: Array
     """For each depth, its entries."""
     heads: Array
     """For each of those, where its block starts."""
     counts: Array
+    block_counts: Array
     tallies: Array
     """A `TALLY` for each value."""
     links: Array
     parts: Array
+    histograms: tuple[Array, Array]
     work: Array
 
     def take(self, depth: int, place: int) -> bool:
@@ -77,6 +85,15 @@ class Refinement(NamedTuple):
 
     def screen(self, depth: int, place: int, hopeful: Array, limit: float) -> bool:
         """One comparison of two entries' bytes tests 64 last attributes at once."""
+        if _histograms_pay(self, depth, place):
+            split(self, depth, self.codes[self.column[place]])
+            left, losses = 0, self.histograms[1]
+            for first in range(place + 1, len(self.column), LANES):
+                count_losses(self, depth + 1, first, self.values[first])
+                for lane in range(min(LANES, len(self.column) - first)):
+                    hopeful[first + lane] &= losses[lane] <= limit
+                    left += hopeful[first + lane]
+            return left > 0
         if self.impurity == PAIRS:  # far more pairs may be lost than a screening looks at
             return True
         most = np.uint32(min(2 * limit if self.impurity == MINORITY else limit, 2.0**31))
@@ -88,6 +105,19 @@ class Refinement(NamedTuple):
             while failed:
                 hopeful[first + lowest(failed)], failed = 0, failed & (failed - ONE)
         return some
+
+
+@inline
+def _histograms_pay(blocks: Refinement, depth: int, place: int) -> bool:
+    """Whether they take fewer steps than a pass for each attribute, at three labels a block."""
+    values, count = blocks.values[place + 1], blocks.counts[depth]
+    runs = 3 * blocks.block_counts[depth] * blocks.values[place] // 2
+    passes = min(len(blocks.column) - place - 1, LANES)
+    return bool(
+        blocks.impurity != MIXED_ROWS
+        and values <= MOST_VALUES
+        and 4 * count + values * (count + LANES * runs) < 2 * count * passes
+    )
 
 
 @inline
@@ -138,16 +168,17 @@ def split(blocks: Refinement, depth: int, values: Array) -> bool:
         parts[first]["size"] += 1
         parts[first]["mixed"] = label != blocks.labels[members[first]]  # labels only rise
     below, below_heads, end = blocks.members[depth + 1], blocks.heads[depth + 1], 0
+    mixed = 0
     for place in range(count):
         own = parts[np.uint64(place)]
         part = parts[own["first"]]
         own["start"], size, own["size"] = end, own["size"], 0
-        end += size * own["mixed"]
+        end, mixed = end + size * own["mixed"], mixed + (size * own["mixed"] > 0)
         # Entries of pure parts all go to the spare slot at the end.
         slot = np.uint64(part["start"] + part["size"] if part["mixed"] else len(below) - 1)
         below[slot], below_heads[slot] = members[np.uint64(place)], part["start"]
         part["size"] += 1
-    blocks.counts[depth + 1] = end
+    blocks.counts[depth + 1], blocks.block_counts[depth + 1] = end, mixed
     blocks.work[0] += 20 + 4 * count
     return more != 0
 

@@ -42,6 +42,20 @@ def test_the_best_two_of_many_attributes_values_or_rows(rows, width, levels):
     assert region(frame, formulation.terms.named(row.chosen)) == best
 
 
+@pytest.mark.parametrize("preserve", ["majority", "entropy", "pairs"])
+@pytest.mark.parametrize(("rows", "width", "levels"), [(900, 70, 2), (1500, 20, 4)])
+def test_the_best_two_where_blocks_are_large(preserve, rows, width, levels):
+    frame = random_frame(rows, width, levels)
+    formulation = mr.Problem(pd.concat([frame, frame[:99]]), "classical", preserve)._formulation
+    measure = formulation.criterion.measured(formulation.system, formulation.pair_oracle.required)
+    cover, attributes = formulation.cover, np.arange(width)
+    losses = np.array([measure.losses(attributes == one, attributes) for one in attributes])
+    limit = np.sort(losses[np.triu_indices(width, 1)])[20] + 1e-6
+    rounds = search.Search(cover, measure, limit).rounds(search.Aim(2, limit, every=True))
+    found = [np.flatnonzero(one.chosen).tolist() for batch in rounds for one in batch]
+    assert sorted(found) == np.argwhere(np.triu(losses <= limit, 1)).tolist()
+
+
 def test_a_near_key_forgives_a_few_rows():
     frame = pd.DataFrame({"day": np.arange(300) // 10, "slot": np.arange(300) % 10, "note": 0})
     frame.loc[299] = [29, 8, 1]
