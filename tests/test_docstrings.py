@@ -45,3 +45,8 @@ def test_the_help_of_a_problem_lists_every_choice_and_shows_no_internals():
         assert f'"{name}"' in mr.Problem.__doc__
     for face in mr.Problem({"a": [0], "d": [0]}), mr.Collection([{"a"}]):
         assert not {"oracle", "cover", "terms", "formulation"} & set(dir(face))
+
+
+def test_the_api_reference_lists_every_public_name():
+    lines = (ROOT / "docs/api.md").read_text("utf-8").splitlines()
+    assert sorted(line[14:] for line in lines if line.startswith(":::")) == sorted(mr.__all__)

@@ -19,7 +19,6 @@ from minreduct.problem import Problem
 from minreduct.report.automatic import set_aside
 from minreduct.solvable import Solvable
 from minreduct.support.display import WIDTH, Page, shown
-from minreduct.support.progress import working as working
 from minreduct.table import check_not_source
 
 
@@ -62,7 +61,8 @@ def introduce(problem: Solvable) -> None:
     """For a command with no report: say how the table was read, and under which model."""
     if isinstance(problem, Problem):
         formulation = problem._formulation
-        for line in (*formulation.posed_table.notes, problem.describe(), *set_aside(formulation)):
+        aside = (f"Set aside: {columns}." for columns in set_aside(formulation))
+        for line in (*formulation.posed_table.notes, problem.describe(), *aside):
             note(line)
 
 

@@ -72,7 +72,7 @@ def test_small_problems_run_without_the_compiler():
     code = """
 import numpy as np, minreduct as mr
 cells = np.random.default_rng(0).integers(3, size=(40, 9))
-problems = [mr.Problem(cells, model) for model in ("classical",)]
+problems = [mr.Problem(cells, model) for model in ("classical", "dominance", mr.Neighborhood(0.6))]
 problems.append(mr.Problem(cells, "classical", redundancy=2))
 print(*(problem.solve().size for problem in problems), problems[0].count_reducts())
 """
