@@ -18,6 +18,7 @@ MOST_CELLS = 1 << 29
 _SETS_PER_CHECK = 1 << 16
 """An eighth of the limit, so a collection is refused soon after it passes that."""
 _LANES = 8
+"""Words in the widest vectors that processors have."""
 _SHELF = 64 * _LANES
 
 

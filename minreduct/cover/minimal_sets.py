@@ -9,6 +9,7 @@ from minreduct.support.bits import Words, pack
 from minreduct.support.runtime import OutOfTime
 
 _MOST_EFFORT = 5_000_000_000
+"""Nanoseconds of asking: about as long as a user waits before a refusal is the better answer."""
 
 
 def minimal_sets(cover: Cover, most: int | None = None) -> Words:
