@@ -260,3 +260,22 @@ def test_a_dask_scheduler(run):
     ) as cluster:
         answer, _ = run(f"solve sets.hgr --scheduler {cluster.scheduler_address} --json")
     assert answer["attributes"] == [2]
+
+
+def test_a_panel(run):
+    markers = "markers.csv --transpose --no-decision --missing -1"
+    plain, spare = (run(f"solve {markers} --redundancy {k} --json")[0] for k in (1, 2))
+    assert plain["optimal"] and spare["optimal"] and plain["size"] < spare["size"]
+    for failed in spare["attributes"]:
+        rest = ",".join(name for name in spare["attributes"] if name != failed)
+        assert run(f"check {markers} {rest} --json")[0]["sufficient"]
+    run("solve cars.csv --group engine=size,max_speed --cost engine=0 --output out.csv")
+    assert {"size", "max_speed"} <= set(mr.read_table("out.csv").attributes)
+
+
+def test_the_help_fits_two_screens_and_names_every_option(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    short, whole = run("solve --help")[0], run("solve --help-all")[0]
+    assert len(short.splitlines()) <= 60
+    assert {word for word in whole.split() if word.startswith("--no-")} <= set(short.split())
+    assert "--tnorm" in short and "lukasiewicz" in whole

@@ -75,6 +75,27 @@ def test_groups_and_costs_of_nothing(kind, seed):
     agrees(panel(seed, kind, grouped=seed % 3 > 0))
 
 
+@pytest.mark.parametrize("kind", ["classical", "dominance", "interval", "euclidean", "overlap"])
+@given(seeds)
+def test_groups_and_costs_of_nothing_below_full_quality(kind, seed):
+    case = replace(panel(seed, kind, grouped=True), preserve="positive", quality=0.7, exclude=())
+    problem, _ = agrees(case)
+    whole = len(case.region(case.names))
+    for size, value in problem.frontier()["value"].items():
+        held = [
+            one for one in subsets(case.names) if len(one) == size and set(case.keep) <= set(one)
+        ]
+        assert value == pytest.approx(max(map(len, map(case.region, held))) / whole if whole else 1)
+
+
+@given(seeds)
+def test_groups_and_costs_of_nothing_where_more_attributes_can_hurt(seed):
+    case = replace(panel(seed, "manhattan", grouped=True), preserve="positive", exclude=())
+    case = replace(case, model=replace(case.model, cooccurrence=True))
+    best = problem_of(case).solve()
+    assert best.optimal and best.attributes in case.optima()
+
+
 @pytest.mark.parametrize("redundancy", [2, 18, 23, 300])
 def test_a_redundancy_that_a_byte_cannot_share_out(redundancy):
     cells = np.array([[0] * 25, [1] * 24 + [0], [0] * 24 + [1]])
