@@ -11,9 +11,9 @@ import numpy as np
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.constraints import NEED, tidied
 from minreduct.cover.ilp.program import Backend, Program
+from minreduct.cover.partial.better_answers import Shortening
 from minreduct.cover.partial.measure import SoftRows
 from minreduct.cover.partial.minimum import solve_partial
-from minreduct.cover.partial.shortening import Shortening
 from minreduct.support.bits import Array, Mask, unpack
 from minreduct.support.runtime import OutOfTime, checkpoint
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.cover import Cover
+from minreduct.cover.partial.better_answers import Shortening
 from minreduct.cover.partial.search import Aim, Search
-from minreduct.cover.partial.shortening import Shortening
 from minreduct.support.bits import Mask, toggled
 from minreduct.support.runtime import OutOfTime, Run, seconds_left
 
