@@ -6,7 +6,7 @@ import numpy as np
 
 from minreduct.criteria.criterion import Criterion
 from minreduct.discernibility.decision_system import DecisionSystem
-from minreduct.measures.blocks import Entries
+from minreduct.measures.block_measure import Entries
 from minreduct.relations.objects import first_alike
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.support.bits import Array, Indices, Mask

@@ -13,7 +13,7 @@ from minreduct.discernibility.approximate import Approximate, Guided
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.discernibility.pair_oracle import PairOracle
 from minreduct.discernibility.table_oracle import TableOracle
-from minreduct.measures.blocks import BlockMeasure
+from minreduct.measures.block_measure import BlockMeasure
 from minreduct.measures.excuses import entry_excuses
 from minreduct.measures.impurities import MINORITY
 from minreduct.measures.table_measure import TableMeasure

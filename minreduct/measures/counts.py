@@ -7,7 +7,7 @@ import numpy as np
 
 from minreduct.cover.oracle import Gain
 from minreduct.cover.partial.measure import SoftRows
-from minreduct.measures.blocks import BlockMeasure, Entries
+from minreduct.measures.block_measure import BlockMeasure, Entries
 from minreduct.measures.excuses import pair_excuses, row_excuses
 from minreduct.measures.impurities import MIXED_ROWS, PAIRS
 from minreduct.measures.rivals import RivalMeasure

@@ -4,7 +4,7 @@ import numpy as np
 
 from minreduct.cover.constraints import NEED, weighted_rows
 from minreduct.cover.partial.measure import SoftRows
-from minreduct.measures.blocks import Entries
+from minreduct.measures.block_measure import Entries
 from minreduct.measures.distances import distance_tables
 from minreduct.relations.relation import NOBODY, Pairs, Relation
 from minreduct.relations.required_pairs import RequiredPairs

@@ -13,7 +13,7 @@ from minreduct.compiled.kernels import inline, kernel
 from minreduct.compiled.lanes import raised
 from minreduct.compiled.vectors import filled, load
 from minreduct.compiled.words import ONE, ZERO, lowest
-from minreduct.cover.partial.walk import Path, walk_on
+from minreduct.cover.partial.subset_walk import Path, walk_on
 from minreduct.measures.impurities import (
     LANES,
     MINORITY,

@@ -13,7 +13,7 @@ from minreduct.compiled.lanes import highest, largest, less
 from minreduct.compiled.vectors import filled, load, store
 from minreduct.compiled.words import ZERO, popcount
 from minreduct.cover.constraints import NEED
-from minreduct.cover.partial.walk import Path, walk_on
+from minreduct.cover.partial.subset_walk import Path, walk_on
 from minreduct.support.bits import Array
 
 SLOTS = 64

@@ -9,7 +9,7 @@ import numpy as np
 from minreduct.cover.branch_and_bound.cluster import Workers
 from minreduct.cover.cover import Cover
 from minreduct.cover.partial.measure import Measure, Relaxation
-from minreduct.cover.partial.walk import Walk
+from minreduct.cover.partial.subset_walk import Walk
 from minreduct.cover.subtrees import Rounds
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of
 from minreduct.support.runtime import checkpoint, lazy
