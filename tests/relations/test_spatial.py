@@ -8,7 +8,7 @@ import minreduct as mr
 from minreduct.relations import tolerance
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.relations.spatial import pair_search, tiles, walk
+from minreduct.relations.spatial import pair_search, tiles, tree_walk
 
 ROWS, WIDTH = 1300, 6
 MODELS = {
@@ -25,7 +25,7 @@ MODELS = {
 
 @pytest.fixture(autouse=True)
 def short_slices(monkeypatch):
-    monkeypatch.setattr(walk, "_SPANS_PER_SLICE", 1 << 22)
+    monkeypatch.setattr(tree_walk, "_SPANS_PER_SLICE", 1 << 22)
     monkeypatch.setattr(tiles, "_HITS_AT_ONCE", 2000)
     monkeypatch.setattr(tolerance, "_FIRST_LOOK", 100)
     monkeypatch.setattr(pair_search, "_WORTH_GROUPING", 0)

@@ -11,15 +11,15 @@ import numpy as np
 from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import NOBODY, Pairs
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.relations.spatial.blocks import in_conflicting_blocks
 from minreduct.relations.spatial.boxes import Geometry
+from minreduct.relations.spatial.equalities import in_conflicting_blocks
 from minreduct.relations.spatial.grid import Grid
 from minreduct.relations.spatial.products import bitmaps_fail, least_distances, tree_fails
 from minreduct.relations.spatial.query import Query
 from minreduct.relations.spatial.splitting import LEAF
 from minreduct.relations.spatial.tiles import Tiles
 from minreduct.relations.spatial.tree import build_tree
-from minreduct.relations.spatial.walk import SEATS
+from minreduct.relations.spatial.tree_walk import SEATS
 from minreduct.support.bits import Array, Indices, Mask, Words, mask_of
 from minreduct.support.runtime import lazy
 

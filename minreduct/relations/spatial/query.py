@@ -13,7 +13,7 @@ from minreduct.relations.spatial.boxes import Geometry, widened
 from minreduct.relations.spatial.grid import Grid
 from minreduct.relations.spatial.splitting import record
 from minreduct.relations.spatial.tree import INNER, LEAF_WORDS, BoxTree
-from minreduct.relations.spatial.walk import (
+from minreduct.relations.spatial.tree_walk import (
     SEATS,
     Walk,
     begin,
