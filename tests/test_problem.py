@@ -147,7 +147,7 @@ FRAME = pd.DataFrame({"size": ["s", "l", "m"], "price": [1.5, 2, 3], "d": [0, 1,
         (lambda: mr.Problem(FRAME, "clasical"), "Did you mean 'classical'"),
         (lambda: mr.Problem(FRAME, preserve="all"), "no criterion 'all'"),
         (lambda: mr.Problem(FRAME, quality=1.5), "quality must be"),
-        (lambda: mr.Problem(FRAME, classes=[7]), "no class 7"),
+        (lambda: mr.Problem(FRAME, classes=[7]), "no class '7'"),
         (lambda: mr.Problem(mr.Table(FRAME, None), preserve="pairs"), "must have a decision"),
         (lambda: mr.Problem(FRAME, keep=["prise"]), "Did you mean 'price'"),
         (lambda: mr.Problem(FRAME, costs={"price": -1}), "cost of 'price'"),
@@ -216,3 +216,21 @@ def test_a_model_with_no_sets_has_no_core_and_its_report_claims_none():
     with pytest.raises(mr.MinreductError, match="no core"):
         problem.core()
     assert "core" not in str(problem.report(problem.solve()))
+
+
+def test_a_quality_is_no_share_of_a_region_that_the_cuts_have_emptied():
+    rng = np.random.default_rng(0)
+    x = rng.random(500)
+    frame = pd.DataFrame({"x": x, "d": (x > 0.5) ^ (rng.random(500) < 0.1)})
+    best = mr.Problem(frame, quality=0.9).solve()
+    assert (best.attributes, best.preserve) == (("x",), "pairs")
+
+
+@pytest.mark.parametrize("options", [{"redundancy": 2}, {"quality": 0.9}, {"preserve": "entropy"}])
+def test_a_table_in_which_nothing_beats_chance_has_the_empty_answer(options):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.random((200, 3))).assign(d=rng.integers(2, size=200))
+    problem = mr.Problem(frame, **options)
+    best = problem.solve()
+    assert best.optimal and [best.attributes] == list(problem.reducts()) == [()]
+    assert "chance" in str(problem.report(best)) and problem.check([0]).redundant == (0,)

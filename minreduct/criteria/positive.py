@@ -89,7 +89,9 @@ class PositiveRegion(Criterion):
         if MISSING in codes:
             known = listing(target.text(code) for code in range(len(target.levels)))
             unknown = self.classes[codes.tolist().index(MISSING)]
-            raise MinreductError(f"{target.name!r} has no class {unknown!r}. Choose from: {known}.")
+            raise MinreductError(
+                f"{target.name!r} has no class {str(unknown)!r}. Choose from: {known}."
+            )
         return mask_of(codes, len(target.levels))
 
     def why_empty(self, system: DecisionSystem) -> str:

@@ -35,7 +35,7 @@ class Redundant(MonotoneOracle, TableOracle):
 
     def undiscerned_pairs(self, chosen: Mask, enough: int = 256) -> Pairs:
         """Pairs that too few chosen attributes tell apart, those with the fewest others first."""
-        most = min(8 * enough, max(_CELLS_AT_ONCE // self.width, 16))
+        most = min(8 * enough, max(_CELLS_AT_ONCE // max(self.width, 1), 16))
         none = np.empty(0, np.intp)
         xs, ys = next(self._short(chosen, ~chosen, most), (none, none))
         spaced = slice(None, None, 1 + len(xs) // (2 * most))
@@ -95,7 +95,7 @@ class Redundant(MonotoneOracle, TableOracle):
         return near_pairs(geometry, required, chosen, self._redundancy, others, batch)
 
     def _in_batches(self, found: Iterator[Pairs]) -> Iterator[Pairs]:
-        step = 1 + _CELLS_AT_ONCE // self.width
+        step = 1 + _CELLS_AT_ONCE // max(self.width, 1)
         for xs, ys in found:
             for start in range(0, len(xs), step):
                 checkpoint()

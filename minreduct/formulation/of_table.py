@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from minreduct.auto.choice import Choice, choose
+from minreduct.auto.choice import SMALL_REGION, Choice, choose
 from minreduct.auto.decision import with_classes
 from minreduct.criteria import AllPairs, Criterion
 from minreduct.discernibility.core import Core, find_core
@@ -77,11 +77,19 @@ class TableFormulation(Formulation):
 
     @lazy
     def criterion(self) -> Criterion:
-        is_open = self.options.leaves_criterion_open and self.table.target is not None
-        small = is_open and self.quality(self.system.everything) < self.choice.least_region
-        criterion = AllPairs() if small else self.asked_criterion
+        criterion = AllPairs() if self._region_is_too_small() else self.asked_criterion
         criterion.check(self.table, self.choice.model, self.options.quality or 1)
         return criterion
+
+    def _region_is_too_small(self) -> bool:
+        """Too small to stand for the table, where the user has left the criterion to us."""
+        if self.table.target is None or not self.options.leaves_criterion_open:
+            return False
+        gamma = self.quality(self.system.everything)
+        if self.options.quality is None:
+            return gamma < self.choice.least_region
+        # A share of the region is meant, unless it is our own cuts that have shrunk it.
+        return self.choice.screened and gamma < SMALL_REGION
 
     @lazy
     def pair_oracle(self) -> PairOracle:

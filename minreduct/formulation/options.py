@@ -65,7 +65,7 @@ class ProblemOptions:
 
     @property
     def leaves_criterion_open(self) -> bool:
-        return (self.model, self.preserve, self.classes, self.quality) == ("auto", None, None, None)
+        return (self.model, self.preserve, self.classes) == ("auto", None, None)
 
     def criterion(self, table: Table) -> Criterion:
         """The one asked for, or else the usual one for such a table."""
