@@ -41,12 +41,8 @@ def _time_kind(column: Column) -> str:
 
 def _with_labels(old: NDArray[Any], new: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     labels = new.tolist()
-    wanted = set(labels).intersection(old.tolist())
-    known = (
-        {label: code for code, label in enumerate(old.tolist()) if label in wanted}
-        if wanted
-        else {}
-    )
+    wanted = set(labels)
+    known = {label: code for code, label in enumerate(old.tolist()) if label in wanted}
     fresh = [label for label in labels if label not in known]
     known.update((label, code) for code, label in enumerate(fresh, len(old)))
     levels = np.concatenate([old, objects(fresh)]) if fresh else old
@@ -77,11 +73,9 @@ def _chained(name: Name, old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
         return np.concatenate([old, new])
     if old.dtype.kind in "mM":  # NumPy would take the finer unit, in which the year 9999 overflows
         for unit in old.dtype, new.dtype, f"{old.dtype.kind}8[us]":
-            both = [times.astype(unit) for times in (old, new)]
-            if (both[0].astype(old.dtype) == old).all() and (
-                both[1].astype(new.dtype) == new
-            ).all():
-                return np.concatenate(both)
+            first, second = old.astype(unit), new.astype(unit)
+            if (first.astype(old.dtype) == old).all() and (second.astype(new.dtype) == new).all():
+                return np.concatenate([first, second])
         raise MinreductError(
             f"Column {name!r} would mix nanoseconds with times too far off for them. "
             "Round the times to microseconds."

@@ -68,12 +68,27 @@ Step = Fill | Bin | Widen
 def is_measure(column: Column) -> bool:
     """Whether a column holds quantities or times: not labels, ranks, truth values or bins."""
     quantities = column.kind is Kind.NUMBER and column.levels.dtype.kind != "b"
-    symbols = column.nominal or column.order is not None or column.ranges is not None
+    symbols = column.is_spelt or column.ranges is not None
     return quantities and len(column.levels) > 0 and not symbols
 
 
-def is_quantity(column: Column) -> bool:
+def _is_quantity(column: Column) -> bool:
     return is_measure(column) and not is_time(column)
+
+
+def filling(columns: Sequence[Column], how: str) -> tuple[dict[Name, Fill], str]:
+    """The steps that `Table.fill` takes, and a note on them."""
+    one_of(how, ("mode",), "way to fill missing cells")
+    steps = {column.name: Fill.fit(column) for column in columns if len(column.levels)}
+    return steps, "Missing cells are filled with each column's commonest value."
+
+
+def widening(columns: Sequence[Column], k: float) -> tuple[dict[Name, Widen], str]:
+    """The steps that `Table.widen` takes, and a note on them."""
+    if not isinstance(k, int | float | np.number) or not 0 <= k < math.inf:
+        raise MinreductError(f"Widen by a number of standard deviations from 0 up, not {k!r}.")
+    steps = {one.name: Widen.fit(one, k) for one in columns if _is_quantity(one) or one.ranges}
+    return steps, f"Numbers are widened by {k:g} standard deviations each way."
 
 
 def binning(
@@ -96,9 +111,11 @@ def binning(
         how = "between the classes (MDL)"
     else:
         if not isinstance(n, int | np.integer) or not 2 <= n <= 100_000:
-            raise MinreductError(f"The number of bins must be a whole number from 2 up, not {n!r}.")
+            raise MinreductError(
+                f"The number of bins must be a whole number from 2 up to 100,000, not {n!r}."
+            )
         usual = filter(
-            is_quantity, [*attributes, *(one for one in decision if len(one.levels) > n)]
+            _is_quantity, [*attributes, *(one for one in decision if len(one.levels) > n)]
         )
         steps = {one.name: Bin.fit(one, n, strategy) for one in (usual if named is None else named)}
         how = f"into {n} {strategy} bins"

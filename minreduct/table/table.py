@@ -1,7 +1,6 @@
 """The decision table."""
 
 import copy
-import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -12,23 +11,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from minreduct.errors import MinreductError
-from minreduct.support.names import Name, counted, listing, one_of, positions
+from minreduct.support.names import Name, counted, listing, positions
 from minreduct.table.bins import Bin
 from minreduct.table.column import MISSING, Column
 from minreduct.table.join import joined
 from minreduct.table.parsing.build import DEFAULT_DECISION, Names, build, read_target
-from minreduct.table.parsing.cells import MISSING_MARKS
 from minreduct.table.parsing.frames import from_memory
 from minreduct.table.parsing.raw import Raw, check_size
-from minreduct.table.parsing.remarks import remarks
+from minreduct.table.parsing.remarks import remarks_on
 from minreduct.table.parsing.twins import Twins
-from minreduct.table.preparation import (
-    Fill,
-    Step,
-    Widen,
-    binning,
-    is_quantity,
-)
+from minreduct.table.preparation import Step, binning, filling, widening
+from minreduct.table.row_labels import RowLabels
 from minreduct.table.writing import check_not_source, write_columns
 
 
@@ -69,23 +62,20 @@ class Table:
         decimal: str | None = None,
     ) -> None:
         raw = data if isinstance(data, Raw) else from_memory(data)
-        missing = MISSING_MARKS if missing is None else missing
         parts = build(raw, decision, missing, identifiers, nominal, intervals, decimal)
         self._identifiers = parts.identifiers
         self._columns = parts.attributes
         self._target = parts.target
         self._attributes = tuple(column.name for column in parts.attributes)
-        self._reading = parts.reading
+        self._schema = parts.schema
         self._undecided = parts.undecided
         self._notes = tuple(raw.notes)
         self._source = raw.source
         self._steps: tuple[dict[Name, Step], ...] = ()
-        self._lines = raw.index.to_numpy() if raw.unit == "line" else None
-        rows = len(self._columns[0].codes)
-        self._index = raw.index.copy(deep=True) if self._lines is None else pd.RangeIndex(rows)
+        self._rows = RowLabels.of(raw)
 
     def __len__(self) -> int:
-        return len(self._index)
+        return len(self._rows.index)
 
     def __repr__(self) -> str:
         decision = "no decision" if self._target is None else f"decision {self.decision!r}"
@@ -138,20 +128,15 @@ class Table:
             notes.append(f"Left out {counted(self._undecided, 'row')} without a decision.")
         if self._undecided > len(self):
             notes.append(f"{self.decision!r} is mostly empty. Is another column the decision?")
-        found = [
-            note for column in self._selected(None, labelled=False) for note in remarks(column)
-        ]
-        if len(found) > 6:
-            found[5:] = [f"There are {len(found) - 5:,} more such remarks on other columns."]
-        return (*notes, *found)
+        return (*notes, *remarks_on(self._selected(None, labelled=False)))
 
     @property
     def index(self) -> pd.Index:
         """A frame's own row labels; for a file, its first identifier, or else positions."""
-        if self._lines is not None and self._identifiers:
+        if self._rows.lines is not None and self._identifiers:
             first = self._identifiers[0]
             return pd.Index(first.values().tolist(), name=first.name)
-        return self._index
+        return self._rows.index
 
     def row_label(self, position: int) -> str:
         """What a message calls a row."""
@@ -159,9 +144,7 @@ class Table:
             if (code := column.codes[position]) != MISSING:
                 text = column.text(code)
                 return f"{column.name} {text}" if text.isdigit() else text
-        if self._lines is not None and self._lines[position]:
-            return f"line {self._lines[position]}"
-        return f"row {self._index[position]}"
+        return self._rows.text(position)
 
     def take(self, rows: ArrayLike) -> "Table":
         """The rows at these positions."""
@@ -172,8 +155,7 @@ class Table:
                 f"Rows are taken by position, from 0 to {len(self) - 1}."
             ) from None
         table = self._mapped(lambda column: column.take(chosen))
-        table._index = self._index[chosen]
-        table._lines = None if self._lines is None else self._lines[chosen]
+        table._rows = self._rows.take(chosen)
         return table
 
     def with_decisions_of(self, rows: ArrayLike) -> "Table":
@@ -186,16 +168,13 @@ class Table:
         """The table with more rows at its end, read and prepared as its own were."""
         raw, done = self._incoming(frame)
         check_size(len(self) + len(raw.index), len(self._columns))
-        numbered = raw.unit == "line" or raw.index.equals(pd.RangeIndex(len(raw.index)))
-        _, undecided = read_target(raw, self._reading, self.decision)
-        added = len(raw.index)
+        numbered = raw.index.equals(pd.RangeIndex(len(raw.index)))
+        _, undecided = read_target(raw, self._schema, self.decision)
         for name in self.identifiers:
-            raw.columns.setdefault(name, np.full(added, np.nan))
+            raw.columns.setdefault(name, np.full(len(raw.index), np.nan))
         table = self._mapped(lambda column: joined(column, self._read(raw, column.name, done)))
         table._undecided += undecided
-        table._index = self._index.append(_following(self._index, added) if numbered else raw.index)
-        if self._lines is not None:
-            table._lines = np.concatenate([self._lines, np.zeros(added, self._lines.dtype)])
+        table._rows = self._rows.extended(raw.index, numbered)
         return table
 
     def conform(self, frame: Any, names: Names | None = None) -> tuple[Column, ...]:
@@ -207,9 +186,7 @@ class Table:
 
     def fill(self, how: str = "mode") -> "Table":
         """Missing cells replaced by their column's commonest value."""
-        one_of(how, ("mode",), "way to fill missing cells")
-        steps = {column.name: Fill.fit(column) for column in self._columns if len(column.levels)}
-        return self.prepared(steps, "Missing cells are filled with each column's commonest value.")
+        return self.prepared(*filling(self._columns, how))
 
     def bin(
         self, n: int | None = None, strategy: str = "uniform", columns: Names | None = None
@@ -241,11 +218,7 @@ class Table:
 
     def widen(self, k: float) -> "Table":
         """Each number replaced by the interval of k standard deviations to either side."""
-        if not isinstance(k, int | float | np.number) or not 0 <= k < math.inf:
-            raise MinreductError(f"Widen by a number of standard deviations from 0 up, not {k!r}.")
-        numbers = [one for one in self._columns if is_quantity(one) or one.ranges]
-        steps = {column.name: Widen.fit(column, k) for column in numbers}
-        return self.prepared(steps, f"Numbers are widened by {k:g} standard deviations each way.")
+        return self.prepared(*widening(self._columns, k))
 
     def prepared(self, steps: Mapping[Name, Step], note: str = "") -> "Table":
         """The table after a fitted step for some of its columns, which later rows will take too."""
@@ -267,12 +240,12 @@ class Table:
     def to_frame(self, attributes: Names | None = None) -> pd.DataFrame:
         """The identifiers, the attributes (all by default) and the decision."""
         columns = {column.name: column.to_array() for column in self._selected(attributes)}
-        return pd.DataFrame(columns, index=self._index.copy())
+        return pd.DataFrame(columns, index=self._rows.index.copy())
 
     def write(self, path: str | os.PathLike[str], attributes: Names | None = None) -> None:
         """Save what `to_frame` gives, as CSV or TSV according to the file's name."""
         check_not_source(path, self.source)
-        mark = "?" if "?" in self._reading.spelling.missing else ""
+        mark = "?" if "?" in self._schema.spelling.missing else ""
         write_columns(Path(path), self._selected(attributes), mark)
 
     def _selected(self, attributes: Names | None, labelled: bool = True) -> list[Column]:
@@ -297,22 +270,12 @@ class Table:
         if frame._steps != self._steps[: len(frame._steps)]:
             raise MinreductError("The new rows were prepared differently. Give them unprepared.")
         columns = {column.name: column for column in frame._selected(None)}
-        return Raw(columns, frame._index), len(frame._steps)
+        return Raw(columns, frame._rows.index), len(frame._steps)
 
     def _read(self, raw: Raw, name: Name, done: int) -> Column:
-        prepared = any(name in steps for steps in self._steps[:done])
-        column = (
-            raw.columns[name]
-            if prepared and name in raw.columns
-            else self._reading.column(raw, name)
-        )
+        prepared = name in raw.columns and any(name in steps for steps in self._steps[:done])
+        column = raw.columns[name] if prepared else self._schema.column(raw, name)
         for steps in self._steps[done:]:
             if name in steps:
                 column = steps[name](column)
         return column
-
-
-def _following(index: pd.Index, count: int) -> pd.Index:
-    """Numbers for rows that bring no labels of their own."""
-    start = int(index.max()) + 1 if index.dtype.kind in "iu" and len(index) else len(index)
-    return pd.RangeIndex(start, start + count)

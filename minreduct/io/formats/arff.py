@@ -60,7 +60,7 @@ def read_arff(lines: list[str]) -> Raw:
             roles[keyword] = [unquoted(name) for name in _split(match[2]) if name.strip()]
     data = list(content)
     zeros = [values[0] if values else "0" for values in labels]
-    raw = declared_table(columns, (_row(line, zeros) for line in data), [at for at, _ in data])
+    raw = declared_table(columns, data, lambda line: _row(line, zeros))
     raw.missing = ("<null>",)
     for (column, _), values in zip(columns, labels, strict=True):
         if values:

@@ -1,7 +1,7 @@
 """What formats that declare their columns share: quoted words, and rows under columns."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 import pandas as pd
 
@@ -49,28 +49,27 @@ def unexpected(line: Line, wanted: str) -> MinreductError:
 
 
 def declared_table(
-    columns: list[tuple[Name, Declared]], rows: Iterable[list[str]], numbers: list[int]
+    columns: list[tuple[Name, Declared]], rows: list[Line], split: Callable[[Line], list[str]]
 ) -> Raw:
-    """The rows, which stand on the numbered lines, under their columns."""
-    check_size(len(numbers), len(columns), MAX_OBJECTS)
+    """The rows under their columns. `split` gives a row's cells."""
+    check_size(len(rows), len(columns), MAX_OBJECTS)
     if not columns:
         raise MinreductError("The file declares no attribute. Check that it is whole.")
 
-    def whole(number: int, row: list[str]) -> list[str]:
-        if len(row) != len(columns):
-            raise ragged(number, len(row), len(columns))
+    def whole(line: Line) -> list[str]:
+        if len(row := split(line)) != len(columns):
+            raise ragged(line[0], len(row), len(columns))
         return row
 
-    texts = columns_of(map(whole, numbers, rows), len(columns))
+    texts = columns_of(map(whole, rows), len(columns))
     named = by_name([name for name, _ in columns], texts)
-    return Raw(named, pd.Index(numbers), "line", dict(columns), decimal=".")
+    return Raw(named, pd.Index([number for number, _ in rows]), "line", dict(columns), decimal=".")
 
 
 def hold_to_labels(raw: Raw, name: Name, labels: Collection[str], declaration: str) -> None:
     """Refuse a cell that is not among a column's labels. `1.0` may stand for a label `1`."""
-    known = {cells.label(one): one for one in labels} | {
-        one: one for one in map(cells.tidy, labels)
-    }
+    known = {cells.label(one): one for one in labels}
+    known |= {one: one for one in map(cells.tidy, labels)}
     codes, values = distinct(raw.columns[name])
     texts = [cells.tidy(value) for value in values]
     for code, text in enumerate(texts):

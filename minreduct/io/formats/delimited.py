@@ -32,6 +32,7 @@ from minreduct.table.parsing.raw import Raw, check_size
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n?')
 _LINE_END = re.compile(rb"\r\n?|\n")
+_SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 _SAMPLE_WIDTH = 300
 _END = "\x1a\n"
 """A blank line put after the last, which only an open quotation would take in."""
@@ -39,9 +40,7 @@ _END = "\x1a\n"
 
 def read_delimited(data: bytes, layout: Layout) -> Raw:
     start = layout.skip or 0
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        layout.separator or "", layout.separator
-    )
+    separator = _SPELT_OUT.get(layout.separator or "", layout.separator)
     if hint := _EXCEL_HINT.fullmatch(lines_of(data).readline()):
         start, separator = max(start, 1), separator or hint[1]
     start = min(start, len(data))

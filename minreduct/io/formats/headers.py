@@ -57,14 +57,11 @@ def typed_header(head: list[list[str]], lines: list[int]) -> Header | None:
     if len(declared) * 2 <= sum(map(bool, head[0])) or mostly_recurs(head[1], head[2:]):
         return None
     roles = [cell.strip().lower() for cell in head[2]]
-    cast = any(role in _CONDITIONS for role in roles) and {*roles} <= {
-        "",
-        *_DECISIONS,
-        *_CONDITIONS,
-    }
-    decisions = tuple(at for at, role in enumerate(roles) if cast and role in _DECISIONS)
+    only_roles = all(role in ("", *_DECISIONS, *_CONDITIONS) for role in roles)
+    has_roles = only_roles and any(role in _CONDITIONS for role in roles)
+    decisions = tuple(at for at, role in enumerate(roles) if has_roles and role in _DECISIONS)
     note = f"Line {lines[1]} gives the columns' types. If it is data, say format='csv' (--format)."
-    return Header(head[0], 2 + cast, declared, decisions, note=note)
+    return Header(head[0], 2 + has_roles, declared, decisions, note=note)
 
 
 def mostly_recurs(row: list[str], later: list[list[str]]) -> bool:

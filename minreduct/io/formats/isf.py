@@ -41,8 +41,7 @@ def read_isf(lines: list[str]) -> Raw:
         else:
             raise unexpected(line, "an attribute such as + price: (continuous)")
 
-    data = sections["EXAMPLES"]
-    raw = declared_table(columns, (words(text) for _, text in data), [number for number, _ in data])
+    raw = declared_table(columns, sections["EXAMPLES"], lambda line: words(line[1]))
     names = [str(name) for name in raw.columns]
     for name in preferences.keys() - raw.columns.keys():
         one_of(name, names, "attribute for the preference of")

@@ -80,8 +80,7 @@ def turned(header: Sequence[str] | None, columns: list[Cells]) -> Raw:
         raise MinreductError("A transposed table needs a column of names, and more beside it.")
     check_size(len(columns) - 1, len(columns[0]))
     given = [_heading(text or "") for text in as_texts(columns[0]).to_pylist()]
-    names: list[Name] = [name or f"c{place}" for place, name in enumerate(given, 1)]
-    named = by_name(names, transposed(columns[1:]))
+    named = by_name(_with_blanks_numbered(given), transposed(columns[1:]))
     if header is None:
         return Raw(named, pd.RangeIndex(len(columns) - 1))
     naming = header[0] or "row"
@@ -129,17 +128,16 @@ def _fitted(names: list[str], rows: list[list[str]], given: bool) -> list[str]:
     """The names, with the one that R omits above its row labels."""
     names = list(map(_heading, names))
     longer = given and all(len(row) == len(names) + 1 for row in rows)
-    if (
-        longer
-        and any(row[-1].strip() for row in rows)
-        and len({r[0] for r in rows}) == len(rows) > 1
-    ):
-        return ["", *names]
-    return names
+    labelled = len({row[0] for row in rows}) == len(rows) > 1
+    return ["", *names] if longer and labelled and any(row[-1].strip() for row in rows) else names
+
+
+def _with_blanks_numbered(names: list[str]) -> list[Name]:
+    return [name or f"c{place}" for place, name in enumerate(names, 1)]
 
 
 def _named(given: list[str], columns: list[Cells], headed: bool) -> dict[Name, Cells]:
-    names: list[Name] = [name or f"c{place}" for place, name in enumerate(given, 1)]
+    names = _with_blanks_numbered(given)
     if headed and not given[0] and "row" not in names:
         names[0] = "row"  # R and pandas leave the row labels unnamed
     return by_name(names, columns, ", or say header=False (--no-header) if the first row is data")

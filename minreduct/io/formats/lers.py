@@ -1,9 +1,10 @@
 """The tables of LERS: roles in `< a a d >`, names in `[ ... ]`, then the rows."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.declarations import assign_decision, declared_table, significant
+from minreduct.io.formats.declarations import Line, assign_decision, declared_table, significant
 from minreduct.io.formats.sheet import ragged
 from minreduct.support.names import Name, counted
 from minreduct.table.parsing.raw import Declared, Raw
@@ -26,19 +27,24 @@ def read_lers(lines: list[str]) -> Raw:
             f"The file gives {counted(len(roles), 'role')} in < >, but "
             f"{counted(len(names), 'name')} in [ ]. Give one of each for every column."
         )
-    rows: list[list[str]] = []
-    numbers = []
-    for number, text in content:
-        if not rows or len(rows[-1]) == len(names):
-            rows.append([])
-            numbers.append(number)
-        begun, cells = len(rows[-1]), text.split()
-        if begun + len(cells) > len(names):  # a row may go on over lines, but ends with one
-            raise ragged(numbers[-1], begun or len(cells), len(names))
-        rows[-1] += cells
     columns: list[tuple[Name, Declared]] = [(name, Declared()) for name in names]
-    raw = declared_table(columns, rows, numbers)
+    raw = declared_table(columns, list(_rows(content, len(names))), lambda line: line[1].split())
     raw.missing = ("?", "*", "-")  # lost, "do not care", and as in the row's own class
     raw.ignored = [name for name, role in zip(names, roles, strict=True) if role == "x"]
     assign_decision(raw, [name for name, role in zip(names, roles, strict=True) if role == "d"])
     return raw
+
+
+def _rows(lines: Iterable[Line], width: int) -> Iterator[Line]:
+    """A row may go on over several lines, but ends with one."""
+    start, row = 0, list[str]()
+    for number, text in lines:
+        start, cells = start if row else number, text.split()
+        if len(row) + len(cells) > width:
+            raise ragged(start, len(row or cells), width)
+        row += cells
+        if len(row) == width:
+            yield start, " ".join(row)
+            row = []
+    if row:
+        raise ragged(start, len(row), width)

@@ -18,7 +18,7 @@ def read_rses(lines: list[str]) -> Raw:
     columns = [_attribute(line) for line in islice(content, _count(content, "ATTRIBUTES"))]
     promised = _count(content, "OBJECTS")
     data = list(content)
-    raw = declared_table(columns, (words(text) for _, text in data), [number for number, _ in data])
+    raw = declared_table(columns, data, lambda line: words(line[1]))
     if len(data) != promised:
         raise MinreductError(
             f"The file says OBJECTS {promised} but has {counted(len(data), 'row')}. "

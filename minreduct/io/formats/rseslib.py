@@ -38,8 +38,8 @@ def read_rseslib(lines: list[str]) -> Raw:
         raise MinreductError("The file has no \\endheader line. Check that it is whole.")
     data = list(content)
     stopped = all(text.endswith(".") for _, text in data)  # as in C4.5, a full stop may end each
-    rows = (_row(text[:-1] if stopped else text, len(columns)) for _, text in data)
-    raw = declared_table(columns, rows, [number for number, _ in data])
+    end = -1 if stopped else None
+    raw = declared_table(columns, data, lambda line: _row(line[1][:end], len(columns)))
     raw.missing = tuple(missing)
     raw.ignored = [name for name, role in roles.items() if role & {"skip", "text"}]
     decisions = [name for name, role in roles.items() if "decision" in role and "skip" not in role]

@@ -120,10 +120,8 @@ def _ods_merges(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[tuple[int
     if b"number-rows-spanned" not in (content := archive.read("content.xml")):
         return
     tables = ElementTree.fromstring(content).iter(f"{_ODS}table")
-    top = 0
-    for row in next(one for one in tables if one.get(f"{_ODS}name") == name).iter(
-        f"{_ODS}table-row"
-    ):
+    table, top = next(one for one in tables if one.get(f"{_ODS}name") == name), 0
+    for row in table.iter(f"{_ODS}table-row"):
         left = 0
         for cell in row:
             if (down := count(cell, "rows-spanned")) > 1:

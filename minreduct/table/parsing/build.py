@@ -15,7 +15,7 @@ from minreduct.table.parsing.identifiers import is_identifier
 from minreduct.table.parsing.maker import Spelling
 from minreduct.table.parsing.raw import Declared, Raw
 from minreduct.table.parsing.remarks import check_first_row
-from minreduct.table.parsing.schema import Reading
+from minreduct.table.parsing.schema import Schema
 from minreduct.table.parsing.twins import Twins, find_twins
 
 
@@ -35,14 +35,14 @@ class Parts:
     identifiers: tuple[Column, ...]
     attributes: tuple[Column, ...]
     target: Column | None
-    reading: Reading
+    schema: Schema
     undecided: int
 
 
 def build(
     raw: Raw,
     decision: Name | None,
-    missing: Any,
+    missing: Iterable[Any] | None,
     identifiers: Names,
     nominal: Names,
     intervals: bool | Twins,
@@ -60,41 +60,41 @@ def build(
         aside = list(dict.fromkeys([raw.naming, *aside]))
     for name in (*_named(nominal or (), names), *aside):
         declared[name] = Declared(nominal=True, labels=declared.get(name, Declared()).labels)
-    marks = frozenset(cells.label(mark) for mark in as_tuple(missing) if mark is not None)
-    asked = frozenset() if missing is cells.MISSING_MARKS else marks
+    asked = frozenset(cells.label(mark) for mark in as_tuple(missing) if mark is not None)
+    marks = frozenset(cells.MISSING_MARKS) if missing is None else asked
     decimal = raw.decimal if decimal is None else one_of(decimal, (".", ","), "decimal mark")
-    reading = Reading(Spelling(marks.union(raw.missing), decimal, asked), declared, twins)
+    schema = Schema(Spelling(marks.union(raw.missing), decimal, asked), declared, twins)
 
     decision = _decision(decision, raw, names, aside)
-    target, undecided = read_target(raw, reading, decision)
+    target, undecided = read_target(raw, schema, decision)
     if not len(raw.index):
         raise MinreductError(f"No row has a value in {decision!r}. Name another decision column.")
     if ignored := [name for name in raw.ignored if name != decision and name not in aside]:
         raw.notes.append(f"Left out, as the file declares: {listing(ignored)}.")
     skipped = {*ignored, decision} if target else set(ignored)
-    columns = reading.columns(raw, [name for name in names if name not in skipped])
+    columns = schema.columns(raw, [name for name in names if name not in skipped])
     check_first_row(columns.values(), raw.where)
     if guess and target:
         aside += [name for name, one in columns.items() if is_identifier(one, name == names[0])]
         for name in aside:  # read again as labels, so that 007 keeps its zeros
             declared[name] = Declared(nominal=True)
             if columns[name].kind is Kind.NUMBER:
-                columns[name] = reading.column(raw, name)
-    reading = reading.settled([*columns.values(), *([target] if target else [])])
+                columns[name] = schema.column(raw, name)
+    schema = schema.settled([*columns.values(), *([target] if target else [])])
     labels = tuple(columns.pop(name) for name in dict.fromkeys(aside))
     if not columns:
         raise MinreductError(
             f"The table has no attributes, only {listing(names)}. Check the separator, "
             "or say that there is no decision or no identifier."
         )
-    return Parts(labels, tuple(columns.values()), target, reading, undecided)
+    return Parts(labels, tuple(columns.values()), target, schema, undecided)
 
 
-def read_target(raw: Raw, reading: Reading, decision: Name | None) -> tuple[Column | None, int]:
+def read_target(raw: Raw, schema: Schema, decision: Name | None) -> tuple[Column | None, int]:
     """The decision column, and how many rows `raw` loses for lack of a decision."""
     if decision is None:
         return None, 0
-    target = reading.column(raw, decision)
+    target = schema.column(raw, decision)
     if not target.has_missing:
         return target, 0
     rows = np.flatnonzero(target.codes != MISSING)

@@ -83,10 +83,8 @@ def _as_frame(data: Any) -> pd.DataFrame:
         if data.ndim == 2 or data.dtype.names:
             return pd.DataFrame(data, copy=False)
     elif isinstance(data, list | dict):
-        if (
-            isinstance(data, list)
-            and len({len(r) for r in data if isinstance(r, list | tuple)}) > 1
-        ):
+        rows = data if isinstance(data, list) else []
+        if len({len(row) for row in rows if isinstance(row, list | tuple)}) > 1:
             raise MinreductError("The rows differ in length. Give every row one cell per column.")
         try:
             return pd.DataFrame(data)

@@ -64,7 +64,7 @@ class Raw:
     columns: dict[Name, Cells]
     index: pd.Index
     """A frame's own row labels, or a file's line numbers."""
-    unit: Literal["row", "line"] = "row"
+    row_noun: Literal["row", "line"] = "row"
     declared: dict[Name, Declared] = field(default_factory=dict)
     decision: Name | None = None
     ignored: list[Name] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Raw:
     source: Source | None = None
 
     def where(self, position: int) -> str:
-        return f"{self.unit} {self.index[position]}"
+        return f"{self.row_noun} {self.index[position]}"
 
     def keep_rows(self, rows: NDArray[np.intp]) -> None:
         self.columns = {name: cells.take(rows) for name, cells in self.columns.items()}

@@ -1,6 +1,6 @@
 """Things in a column that its owner may not have meant."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from unicodedata import normalize
 
@@ -28,7 +28,7 @@ def check_first_row(columns: Collection[Column], where: Where) -> None:
 
 
 def _is_word_above_numbers(column: Column) -> bool:
-    if column.kind is not Kind.TEXT or column.nominal or column.order or len(column.levels) < 4:
+    if column.kind is not Kind.TEXT or column.is_spelt or len(column.levels) < 4:
         return False
     first = column.codes[0]
     are_words = (cells.number(one) is None and not cells.DATE.match(one) for one in column.levels)
@@ -36,8 +36,15 @@ def _is_word_above_numbers(column: Column) -> bool:
     return only_first and int((column.codes == first).sum()) == 1
 
 
-def remarks(column: Column) -> Iterator[str]:
-    """Notes for the report."""
+def remarks_on(columns: Iterable[Column]) -> list[str]:
+    """A few notes for the report."""
+    found = [remark for column in columns for remark in _remarks(column)]
+    if len(found) > 6:
+        found[5:] = [f"There are {len(found) - 5:,} more such remarks on other columns."]
+    return found
+
+
+def _remarks(column: Column) -> Iterator[str]:
     if column.kind is not Kind.TEXT:
         return
     labels = column.levels[:_MOST_LABELS].tolist()
@@ -60,9 +67,9 @@ def remarks(column: Column) -> Iterator[str]:
         if absent and absent == words and len(labels) > len(words):
             yield f"In {column.name!r}, {listing(absent)} is a label: it is not listed as missing."
     elif labels and labels[0][:1] == "[" and all(ends := list(map(cells.interval, labels))):
-        if backwards := [
-            one for one, pair in zip(labels, ends, strict=False) if pair and pair[0] > pair[1]
-        ]:
-            yield f"{column.name!r} is read as lists, not intervals, because of {backwards[0]}."
+        for label, pair in zip(labels, ends, strict=True):
+            if pair and pair[0] > pair[1]:
+                yield f"{column.name!r} is read as lists, not intervals, because of {label}."
+                break
     elif words and len(labels) >= 3 * len(words):
         yield f"{column.name!r} is read as labels, not numbers, because of {listing(words, 4)}."

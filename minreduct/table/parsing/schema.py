@@ -20,7 +20,7 @@ _LONG = 10_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class Schema:
     spelling: Spelling
     declared: dict[Name, Declared]
     twins: Twins
@@ -63,8 +63,8 @@ class Reading:
                 known[texts] = column, meanings
         return columns
 
-    def settled(self, columns: list[Column]) -> "Reading":
-        """The reading that holds later rows to what these columns turned out to be."""
+    def settled(self, columns: list[Column]) -> "Schema":
+        """The schema that holds later rows to what these columns turned out to be."""
         declared = {
             column.name: Declared(
                 column.kind if len(column.levels) else None,
