@@ -29,6 +29,9 @@ def text(rows, separator=","):
         "0 1 0 1/1 1 0 0/0 0 1 1",
         "? wet 2 skip/1 dry 3 plant/2 wet 1 skip",
         "0.5 0.7 0.9/0.6 0.1 0.8/0.2 0.9 0.3",
+        "46 148/54 182/48 173",
+        "0 1166 2396/0 1656 2348/5 899 2403",
+        "m 12-16-2005 2.2.2006/m 1-6-2006 26.2.2006/f 2-3-2006 2.8.2006",
     ],
 )
 @pytest.mark.parametrize("separator", [",", " ", None])
@@ -51,10 +54,42 @@ def test_a_first_row_of_data_is_kept(read, cells, rows, separator):
         "name 1 2 3/al 1 2 3/bo 2 2 1/cy 3 1 3",
         "x wet sand/1 wet sand/2 dry sand",
         " 3 1 2/p 3 1 2/q 1 1 3",
+        "name smoker/al smoker/bo never/cy smoker",
+        "5 10 15/4 12 9/7 8 20",
+        "site 5 10 20/p 4 12 19/q 7 8 22",
     ],
 )
 def test_names_that_resemble_data_are_names(read, rows):
     assert len(read(text(rows))) == rows.count("/")
+
+
+@pytest.mark.parametrize(
+    "content", ["yes\nno\nyes\n", "2.5\n3\n1.5\n", ",3.5,1\n,3.1,2\n2,3.6,1\n"]
+)
+def test_one_column_or_a_blank_first_cell_loses_no_row(read, content):
+    assert len(read(content, decision=None)) == 3
+
+
+def test_one_column_of_labels_may_hold_spaces(read, cells):
+    states = ["Iowa", "New York", "Ohio", "North Dakota", "Utah"]
+    assert cells(read("\n".join(["state", *states]), decision=None)) == {"state": states}
+
+
+@pytest.mark.parametrize("row", ["p{0},q{0}", "p{0},q{0},{0}"])
+def test_a_first_row_that_nothing_settles_is_noted(read, row):
+    content = "\n".join(row.format(n) for n in range(1, 13))
+    assert "--no-header" in read(content, decision=None).notes[0]
+    assert not read(content, decision=None, header=True).notes
+
+
+@pytest.mark.parametrize("content", ["| a | b |\n|---|:---:|\n| 1 | p |\n", "a b\n=== ===\n1 p\n"])
+def test_a_line_drawn_under_the_names_is_no_row(read, cells, content):
+    assert cells(read(content)) == {"a": [1], "b": ["p"]}
+
+
+def test_one_unit_among_dashes_is_refused(read):
+    with pytest.raises(MinreductError, match=r"line 2 there are words \(cm\)"):
+        read(text("a b c/cm - -/1 x p/2 y q/3 y q"))
 
 
 def test_a_first_row_of_intervals_is_data(read):
@@ -80,6 +115,9 @@ def test_a_header_repeated_among_labels_is_refused(read):
         "<chr> <dbl> <fct>",
         "category float64 object",
         "VARCHAR(9) INT TEXT",
+        "Utf8 Int64 Utf8",
+        "nominal numeric class",
+        "string real mystery",
     ],
 )
 def test_a_line_of_types_is_no_row(read, cells, types):

@@ -211,7 +211,7 @@ def test_sets_have_no_order_and_lists_have():
         (pa.array([LAST.date(), None]), [LAST, None]),
         (pa.array([datetime.time(1), None]), ["01:00:00", None]),
         (pa.array([None, None]), [None, None]),
-        (pa.array([b"a", None]), ["b'a'", None]),
+        (pa.array([b"a", None]), ["a", None]),
     ],
 )
 def test_arrow_columns(array, expected):
@@ -259,3 +259,21 @@ def test_a_lone_surrogate_in_a_name_or_an_array():
 
 def test_a_lost_leading_zero_is_known():
     assert (column(["01", "1"]).padded, column(["10", "0"]).padded) == (True, False)
+
+
+@pytest.mark.parametrize("other", [None, 0.5])
+def test_lists_keep_large_whole_numbers_apart(cells, other):
+    values = [2**60, 2**60 + 1, other]
+    assert cells(Table({"x": values}, None)) == {"x": values}
+    assert cells(Table([[one] for one in values], None)) == {0: values}
+
+
+@pytest.mark.parametrize("dtype", [object, "S3"])
+def test_bytes_are_text(cells, dtype):
+    table = Table({"x": np.array([b"wet", b"?", b"dry"], dtype)}, None)
+    assert cells(table) == {"x": ["wet", None, "dry"]}
+
+
+def test_nat_is_missing_among_dates(cells):
+    table = Table(pa.record_batch({"x": ["2020-01-01", "NaT"]}), None)
+    assert cells(table) == {"x": [pd.Timestamp("2020-01-01"), None]}

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from minreduct.errors import MinreductError
+from minreduct.errors import LimitError, MinreductError
 from minreduct.io.formats.encoding import lines_of
 from minreduct.io.formats.layout import HEAD, Layout, table_on
 from minreduct.io.formats.sheet import (
@@ -83,7 +83,12 @@ class _Text:
                 elif not line % 100_000:
                     checkpoint()
                 line = skip + reader.line_num + 1
-        except csv.Error:
+        except csv.Error:  # a cell is too long, as one is that an open quotation runs on
+            if b'"' not in self.data:
+                raise LimitError(
+                    f"Line {line} has a cell of over {csv.field_size_limit():,} characters, "
+                    "the limit. Check the separator, or shorten the cell."
+                ) from None
             raise _unclosed(line) from None
 
     def by_rows(self, skip: int, least: int, width: int) -> Body:
@@ -191,7 +196,9 @@ def _detect_separator(lines: list[str]) -> str:
         return everywhere[0]
     from clevercsv import Detector  # takes longer to load than a small table to solve
 
-    dialect = Detector().detect("\n".join(starts), delimiters=everywhere or list(",;\t| "))
+    spaced = sum(" " in line for line in starts) * 2 > len(starts)
+    marks = everywhere or list(",;\t|" + " " * spaced)
+    dialect = Detector().detect("\n".join(starts), delimiters=marks)
     if dialect is None:
         raise MinreductError("Can't tell what separates the cells. Name the separator.")
     return dialect.delimiter or next(iter(everywhere), ",")

@@ -18,7 +18,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
         notes.append(f"The encoding is taken to be {encoding}. If letters look wrong, name it.")
     try:
         data = data.decode(encoding).encode(errors="replace") if encoding else data
-    except (UnicodeError, LookupError) as error:
+    except (UnicodeError, LookupError, TypeError) as error:
         raise MinreductError(
             f"The file can't be read as text ({error}). Name its encoding."
         ) from None

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from minreduct.io.formats.declarations import assign_decision
 from minreduct.support.names import Name
 from minreduct.table.column import Kind
+from minreduct.table.parsing import cells
 from minreduct.table.parsing.raw import Declared, Raw
 
 _TYPES = {
     r"u?int(?:eger)?|(?:big|small|tiny)int|long|float|double|dbl|real|num(?:eric|erical|ber)?"
-    r"|decimal|continuous|quantitative|[iuf](?=\d)": Declared(Kind.NUMBER),
+    r"|decimal|continuous|quantitative|double precision|[iuf](?=\d)": Declared(Kind.NUMBER),
     r"str(?:ing)?|text|n?(?:var)?char|character|chr|categor(?:y|ical)|cat|factor|fct|enum"
-    r"|nominal|symbolic|qualitative": Declared(nominal=True),
+    r"|nominal|symbolic|qualitative|utf8|character varying": Declared(nominal=True),
     r"bool(?:ean)?|logical|lgl|binary|discrete|ord(?:inal)?|object|date|time|datetime|dttm"
     r"|timestamp": Declared(),
 }
@@ -48,18 +49,20 @@ def typed_header(head: list[list[str]], lines: list[int]) -> Header | None:
     """Names above a line of types, and perhaps one of roles, as ROSETTA has them."""
     if len(head) < 3 or len(head[1]) < 2:
         return None
-    declared = {}
-    for place, cell in enumerate(head[1]):
-        if one := _declared(cell):
-            declared[place] = one
-        elif cell.strip() and not (place == 0 and not head[0][0].strip()):
-            return None
+    types = [cell.strip() for cell in head[1]]
+    declared = {place: one for place, cell in enumerate(types) if (one := _declared(cell))}
     if len(declared) * 2 <= sum(map(bool, head[0])) or mostly_recurs(head[1], head[2:]):
+        return None
+    unknown = {at: cell for at, cell in enumerate(types) if cell and at not in declared}
+    if not head[0][0].strip():  # above the row labels
+        unknown.pop(0, None)
+    if unknown and not any(_has_numbers(head[2:], at, one) for at, one in declared.items()):
         return None
     roles = [cell.strip().lower() for cell in head[2]]
     only_roles = all(role in ("", *_DECISIONS, *_CONDITIONS) for role in roles)
     has_roles = only_roles and any(role in _CONDITIONS for role in roles)
     decisions = tuple(at for at, role in enumerate(roles) if has_roles and role in _DECISIONS)
+    decisions += tuple(at for at, cell in unknown.items() if cell.lower() in _DECISIONS)
     note = f"Line {lines[1]} gives the columns' types. If it is data, say format='csv' (--format)."
     return Header(head[0], 2 + has_roles, declared, decisions, note=note)
 
@@ -69,6 +72,12 @@ def mostly_recurs(row: list[str], later: list[list[str]]) -> bool:
     filled = [(place, cell) for place, cell in enumerate(row) if cell.strip()]
     again = sum(any(other[at : at + 1] == [cell] for other in later) for at, cell in filled)
     return again * 2 > len(filled)
+
+
+def _has_numbers(rows: list[list[str]], place: int, declared: Declared) -> bool:
+    """Whether a column bears out its numeric type, which is then no value of it."""
+    below = (cell.strip() for row in rows for cell in row[place : place + 1])
+    return declared.kind is Kind.NUMBER and any(cells.number(one) is not None for one in below)
 
 
 def _declared(cell: str) -> Declared | None:

@@ -1,5 +1,6 @@
 """Finding the table on a sheet or in delimited text: titles above it, its header, its margins."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from minreduct.errors import MinreductError
-from minreduct.io.formats.first_row import is_data
+from minreduct.io.formats.first_row import FirstRow, judge_first_row
 from minreduct.io.formats.headers import Header, typed_header
 from minreduct.io.formats.orange import orange_header
 from minreduct.io.formats.sheet import Sheet, as_texts, compacted, holding, transposed
@@ -18,6 +19,8 @@ from minreduct.table.parsing.raw import Cells, Declared, Raw, by_name, check_siz
 
 HEAD = 40
 """How many rows are looked at to find the header."""
+_RULE = re.compile(r"\s*+(?::?[-=]{3,}+:?\s*+)++")
+"""A line drawn under the names, as in Markdown."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Layout:
             raise MinreductError(f"Skip a number of lines from 0 up, not {self.skip!r}.")
         if self.header is not None and not isinstance(self.header, bool):
             raise MinreductError("header is True or False. To say which line it is on, use skip.")
+        if not isinstance(self.separator, str | None):
+            raise MinreductError(
+                f"The separator must be text, such as ';', not {self.separator!r}."
+            )
 
 
 def table_on(sheet: Sheet, layout: Layout) -> Raw:
@@ -53,20 +60,25 @@ def table_on(sheet: Sheet, layout: Layout) -> Raw:
     names, columns = [names[at] for at in kept], [columns[at] for at in kept]
     notes = [f"Skipped {counted(titles, 'title row')} above the table."] if titles else []
 
-    if layout.transpose:
-        raw = turned(names if header.rows else None, columns)
-    elif header.rows == 1 and not header.declared and is_data(names, columns, lines, layout.header):
+    is_bare = header.rows == 1 and not header.declared and not layout.transpose
+    first_row = judge_first_row(names, columns, lines, layout.header) if is_bare else FirstRow.NAMES
+    if first_row is FirstRow.LIKELY_NAMES:
+        notes.append(
+            "The first row is taken as the header. If it is data, say header=False (--no-header)."
+        )
+    if first_row is FirstRow.DATA:
         raw = table_on(sheet, replace(layout, header=False))
         raw.notes.append(
             "The first row looks like data, so the columns are named c1, c2 and so on. "
             "If it holds names, say header=True (--header)."
         )
         return raw
+    if layout.transpose:
+        raw = turned(names if header.rows else None, columns)
     else:
         raw = Raw(_named(names, compacted(columns), header.rows > 0), pd.Index(lines), "line")
         header.declare(raw, dict(zip(kept, raw.columns, strict=True)))
-    guessed = layout.header is None and not layout.transpose
-    notes += _doubts(names if guessed else [], columns[0], int(lines[-1]))
+    notes += _notes_on_summary(columns[0], int(lines[-1]))
     raw.decimal = _decimal_mark(columns)
     if raw.decimal == ",":
         notes.append("Numbers are read with decimal commas.")
@@ -115,6 +127,8 @@ def _count_titles(head: Sequence[Sequence[str]], layout: Layout) -> int:
 def _header(head: list[list[str]], lines: list[int], layout: Layout) -> Header:
     if layout.header is False:
         return Header([""] * Counter(map(len, head)).most_common(1)[0][0], rows=0)
+    if len(head) > 2 and _RULE.fullmatch(" ".join(head[1])):
+        return Header(head[0], rows=2)
     if layout.plain or layout.transpose:
         return Header(head[0])
     return orange_header(head, lines, layout.orange) or typed_header(head, lines) or Header(head[0])
@@ -143,16 +157,11 @@ def _named(given: list[str], columns: list[Cells], headed: bool) -> dict[Name, C
     return by_name(names, columns, ", or say header=False (--no-header) if the first row is data")
 
 
-def _doubts(names: list[str], first: Cells, last_line: int) -> list[str]:
-    notes = []
-    if sum(cells.number(name) is not None for name in names[:100]) * 2 > len(names[:100]):
-        notes.append(
-            "The first row is taken as the header. If it is data, say header=False (--no-header)."
-        )
+def _notes_on_summary(first: Cells, last_line: int) -> list[str]:
     last = as_texts(first[-1:])[0].as_py().strip(" :").lower()
     if last in ("total", "totals", "grand total", "sum", "average", "mean"):
-        notes.append(f"Line {last_line} starts with {last!r}. If it is a summary, delete it.")
-    return notes
+        return [f"Line {last_line} starts with {last!r}. If it is a summary, delete it."]
+    return []
 
 
 def _decimal_mark(columns: list[Cells]) -> str | None:

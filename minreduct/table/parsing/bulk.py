@@ -22,6 +22,7 @@ _OTHER_DECIMAL = bytes.maketrans(b".,", b",.")
 _WORDS = {
     *(spell(word) for word in cells.MISSING_WORDS for spell in (str.lower, str.upper, str.title)),
     "NaN",
+    "NaT",
 }
 
 

@@ -14,7 +14,7 @@ Number = int | float
 
 MISSING_MARKS = ("?", "*")
 MISSING_WORDS = frozenset(
-    {"na", "n/a", "nan", "null", "<na>"}
+    {"na", "n/a", "nan", "null", "<na>", "nat"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # failed formulas
 )
 """Missing in a column that is otherwise numbers, and ordinary labels elsewhere."""

@@ -32,8 +32,6 @@ def distinct(raw: Cells) -> tuple[NDArray[Any], NDArray[Any]]:
     if is_texts(raw):
         places, texts = distinct_texts(raw)
         return places, texts.to_numpy(zero_copy_only=False)
-    if raw.dtype.kind == "S":
-        raw = np.char.decode(raw, "latin-1")
     try:
         codes, values = pd.factorize(raw)
     except (TypeError, UnicodeError):  # lists and sets have no hash, and surrogates no UTF-8
@@ -71,7 +69,11 @@ def with_missing(
 
 def _plain(values: Cells) -> NDArray[Any]:
     array = np.asarray(values)
-    return array if array.dtype.kind in "biufmM" else array.astype(object, copy=False)
+    if array.dtype.kind in "biufmM":
+        return array
+    if pd.api.types.infer_dtype(array) == "bytes":  # as SciPy reads ARFF, and pandas SAS
+        return objects(each(lambda cell: cell.decode("latin-1"), array))
+    return array.astype(object, copy=False)
 
 
 def _hashable(cell: Any) -> Any:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from minreduct.errors import MinreductError
 from minreduct.table.column import objects
-from minreduct.table.parsing.cells import encodable
+from minreduct.table.parsing.cells import EXACT_FLOATS, encodable
 from minreduct.table.parsing.raw import Cells, Raw, by_name, check_size
 
 
@@ -74,7 +74,7 @@ def _from_arrow(column: Any) -> Cells:
 
 
 def _as_frame(data: Any) -> pd.DataFrame:
-    if isinstance(data, pa.Table):
+    if isinstance(data, pa.Table | pa.RecordBatch):
         check_size(*data.shape)
         return data.to_pandas(types_mapper=_arrow_dtype)
     if isinstance(data, np.ndarray):
@@ -87,13 +87,25 @@ def _as_frame(data: Any) -> pd.DataFrame:
         if len({len(row) for row in rows if isinstance(row, list | tuple)}) > 1:
             raise MinreductError("The rows differ in length. Give every row one cell per column.")
         try:
-            return pd.DataFrame(data)
+            return _unrounded(data)
         except (ValueError, TypeError) as error:
             raise MinreductError(f"The data does not make a table: {error}.") from error
     raise MinreductError(
         "A table is made from a pandas or Polars DataFrame or a two-dimensional array, "
         f"not from this {type(data).__name__}. For a file, use read_table."
     )
+
+
+def _unrounded(data: list[Any] | dict[Any, Any]) -> pd.DataFrame:
+    """pandas makes floats of whole numbers beside a fraction or a missing cell, however large."""
+    frame = pd.DataFrame(data)
+    floats = np.flatnonzero(frame.dtypes == np.float64)
+    large = floats[(np.abs(frame.iloc[:, floats].to_numpy()) >= EXACT_FLOATS).any(axis=0)]
+    if len(large):
+        exact = pd.DataFrame(data, dtype=object)
+        for place in large.tolist():
+            frame.isetitem(place, exact.iloc[:, place])
+    return frame
 
 
 def _arrow_dtype(kind: Any) -> pd.ArrowDtype | None:

@@ -20,7 +20,7 @@ def is_identifier(column: Column, first: bool) -> bool:
     if rows < 5 or len(column.levels) < rows or column.order or column.preference:
         return False
     if column.kind is Kind.TEXT:
-        if _headed_like_id(column.name):
+        if headed_like_id(column.name):
             return True
         return (first or rows >= 50) and not _mostly_fractions(column)
     if column.kind is Kind.INTERVAL or not isinstance(column.levels[0], int | np.int64):
@@ -28,7 +28,7 @@ def is_identifier(column: Column, first: bool) -> bool:
     if column.levels.dtype == object and not all(isinstance(n, int) for n in column.levels):
         return False
     counts_up = first and bool((np.diff(column.levels[column.codes]) == 1).all())
-    return counts_up or _headed_like_id(column.name)
+    return counts_up or headed_like_id(column.name)
 
 
 def _mostly_fractions(column: Column) -> bool:
@@ -37,7 +37,7 @@ def _mostly_fractions(column: Column) -> bool:
     return sum(isinstance(cells.number(label), float) for label in labels) * 2 > len(labels)
 
 
-def _headed_like_id(name: Name) -> bool:
+def headed_like_id(name: Name) -> bool:
     words = [word.lower() for word in _WORD.findall(str(name))]
     if not words:
         return False

@@ -19,12 +19,19 @@ def check_first_row(columns: Collection[Column], where: Where) -> None:
     if any(column.kind is Kind.NUMBER and column.codes[0] != MISSING for column in columns):
         return
     headed = [column for column in columns if _is_word_above_numbers(column)]
-    if len(headed) > 1:
+    others = [column for column in columns if column not in headed[:1]]
+    if len(headed) > 1 or (headed and others and all(map(_starts_apart, others))):
         words = listing((column.text(column.codes[0]) for column in headed), 3)
         raise MinreductError(
             f"In {where(0)} there are words ({words}) above columns of numbers. "
             "Delete a line of units or headings, or declare the columns nominal."
         )
+
+
+def _starts_apart(column: Column) -> bool:
+    """Whether the first cell is a dash that no other row has."""
+    first = column.codes[0]
+    return not column.text(first).strip("-\u2013\u2014") and (column.codes == first).sum() == 1
 
 
 def _is_word_above_numbers(column: Column) -> bool:
@@ -60,8 +67,14 @@ def _remarks(column: Column) -> Iterator[str]:
     if marks := [mark for mark in cells.MISSING_MARKS if mark in spellings]:
         yield f"In {column.name!r}, {listing(marks)} is a value: it is not listed as missing."
     unit = next(filter(None, map(cells.unit_of, labels[:3])), "").strip()
-    some = (label for label in labels if cells.number(label.removesuffix(unit).strip()) is None)
-    words = list(islice(some, len(labels) // 3 + 1))
+    dated = any(map(cells.DATE.match, labels[:3]))
+
+    def is_word(label: str) -> bool:
+        if dated:
+            return not cells.DATE.match(label)
+        return not label.endswith(unit) or cells.number(label.removesuffix(unit).strip()) is None
+
+    words = list(islice(filter(is_word, labels), len(labels) // 3 + 1))
     if column.is_spelt:
         absent = [word for word in words if word.lower() in cells.MISSING_WORDS]
         if absent and absent == words and len(labels) > len(words):
@@ -72,4 +85,5 @@ def _remarks(column: Column) -> Iterator[str]:
                 yield f"{column.name!r} is read as lists, not intervals, because of {label}."
                 break
     elif words and len(labels) >= 3 * len(words):
-        yield f"{column.name!r} is read as labels, not numbers, because of {listing(words, 4)}."
+        what = "dates" if dated else "numbers"
+        yield f"{column.name!r} is read as labels, not {what}, because of {listing(words, 4)}."

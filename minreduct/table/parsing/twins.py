@@ -25,6 +25,8 @@ def find_twins(intervals: bool | Twins, names: Sequence[Name]) -> dict[Name, tup
     """For each interval column to be made, the columns with its lower and upper ends."""
     if not intervals:
         return {}
+    if intervals is not True and not isinstance(intervals, Mapping):
+        raise MinreductError('intervals is True, or names each pair: {"x": ("x_from", "x_until")}.')
     twins = {}
     for name, ends in (_by_affix(names) if intervals is True else intervals).items():
         places = positions(as_tuple(ends), names)
