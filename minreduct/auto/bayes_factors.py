@@ -104,6 +104,18 @@ class Judge:
         gains = 12 * sums**2 / sizes.clip(1) * odds / (1 + odds)
         return float(gains.sum() - (1 - sizes / sizes.sum()) @ np.log1p(odds)) / 2
 
+    def of_trend_within(self, codes: Array, ranks: Array, strata: Array) -> float:
+        """The same, with each row compared only to the others of its stratum."""
+        known = codes >= 0
+        values, classes, strata = ranks[codes[known]], self.classes[known], strata[known]
+        sizes, count = np.bincount(strata), self.class_count
+        values = values - (np.bincount(strata, values) / sizes.clip(1))[strata]
+        variances = np.bincount(strata, values**2) / (sizes - 1).clip(1)
+        spreads = np.bincount(classes, variances[strata], count)
+        odds = 12 * _TREND * spreads
+        gains = 12 * _TREND * np.bincount(classes, values, count) ** 2 / (1 + odds)
+        return float(gains.sum() - (1 - odds / max(odds.sum(), 1e-9)) @ np.log1p(odds)) / 2
+
     def steps(self, cells: int) -> int:
         """The work of weighing one pair with a contingency table of so many cells."""
         return len(self.classes) + _STEPS_PER_CELL * cells * self.class_count

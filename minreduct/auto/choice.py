@@ -1,15 +1,16 @@
 """Choosing a model for someone who has not read the papers."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from minreduct.auto.cutting import cut_and_screen
+from minreduct.auto.cutting import cut_and_screen, scattering_symbols
 from minreduct.auto.decision import MOST_SYMBOLS, class_bins, has_fractions, with_classes
 from minreduct.auto.sample import FEWEST_ROWS, FEWEST_ROWS_PER_CLASS
+from minreduct.auto.scattering import repeated_ids
 from minreduct.models import Classical, Dominance, Incomplete, Interval, Model, Neighborhood
 from minreduct.support.names import Name
-from minreduct.table import Kind, Table
+from minreduct.table import Column, Kind, Table
 from minreduct.table.bins import is_time
 from minreduct.table.preparation import is_measure
 
@@ -38,17 +39,23 @@ def choose(
     table: Table,
     kept: Collection[Name] = (),
     excluded: Collection[Name] = (),
-    groups: Iterable[Collection[Name]] = (),
+    groups: Collection[Collection[Name]] = (),
 ) -> Choice:
     """The first model that fits. Of a group of columns, all are set aside or none."""
     limits = {name: step.cuts for name, step in class_bins(table).items()}
     table = with_classes(table)
     if declared := _declared_model(table):
         return Choice(table, *declared, cuts=limits)
-    measured = _measured(table)
+    if table.target is None:
+        return Choice(table, *_symbolic_model(table))
+    scant = _too_little_evidence(table)
+    ids = [] if scant else [one for one in repeated_ids(table.columns) if one.name not in kept]
+    measured = _measured([column for column in table.columns if column not in ids])
     if not measured:
-        return Choice(table, *_symbolic_model(table), cuts=limits)
-    if scant := _too_little_evidence(table):
+        set_aside = {} if scant else scattering_symbols(table, kept, excluded, groups)
+        table = table.without(set_aside) if set_aside else table
+        return Choice(table, *_symbolic_model(table), cuts=limits, set_aside=set_aside)
+    if scant:
         return Choice(table, Neighborhood("auto"), f"{measured}, and {scant}", cuts=limits)
     table, cuts, set_aside = cut_and_screen(table, kept, excluded, groups)
     why = f"{measured}, so measurements are cut and columns are screened"
@@ -66,9 +73,9 @@ def _declared_model(table: Table) -> tuple[Model, str] | None:
     return None
 
 
-def _measured(table: Table) -> str | None:
-    """What shows that the table's numbers are no symbols, if it has a decision to cut them by."""
-    for column in filter(is_measure, table.columns if table.target is not None else ()):
+def _measured(columns: list[Column]) -> str | None:
+    """What shows that the numbers are no symbols."""
+    for column in filter(is_measure, columns):
         if len(column.levels) > MOST_SYMBOLS:
             values = "times" if is_time(column) else "numbers"
             return f"{column.name} has over {MOST_SYMBOLS} distinct {values}"

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from pandas import factorize
 
 from minreduct.auto.bayes_factors import Grid
+from minreduct.auto.scattering import repeated_ids
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Column
@@ -15,6 +17,10 @@ FEWEST_ROWS = 40
 """With fewer rows, even a strong column can hardly be told from chance."""
 FEWEST_ROWS_PER_CLASS = 3
 """With fewer on average, the decision all but names the rows."""
+LEADERS = 6
+"""The strongest columns, with regard to which others are judged and cut."""
+_ROWS_PER_STRATUM = 12
+"""With fewer on average, strata show too little to judge by."""
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio, which is odd."""
 
@@ -24,8 +30,14 @@ def without_copies(columns: Sequence[Column], target: Column) -> Indices | None:
 
     Rows that agree in a fine measurement, and never disagree in class, were not measured twice:
     a join or resampling repeated them. Counted again, they would make chance look like evidence.
+    So would the rows of one id, if each id has one class.
     """
     rows = len(target.codes)
+    for column in repeated_ids(columns):
+        order = np.random.default_rng(0).permutation(rows)  # an id's first row may be untypical
+        firsts = _firsts_if_agreed(column.codes[order], target.codes[order])
+        if firsts is not None and len(firsts) >= FEWEST_ROWS:
+            return np.sort(order[firsts])
     finest = max((len(column.levels) for column in columns if is_measure(column)), default=0)
     if not FEWEST_ROWS <= finest < rows:
         return None
@@ -34,9 +46,14 @@ def without_copies(columns: Sequence[Column], target: Column) -> Indices | None:
         checkpoint()
         keys = (keys + column.codes.astype(np.uint64)) * _HASH_FACTOR
         keys ^= keys >> np.uint64(32)
+    firsts = _firsts_if_agreed(keys, target.codes)
+    return firsts if firsts is not None and len(firsts) < min(rows, 2 * finest) else None
+
+
+def _firsts_if_agreed(keys: Array, classes: Array) -> Indices | None:
+    """The first row with each key, if no two rows with one key differ in class."""
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    agreed = (target.codes[firsts][places] == target.codes).all()
-    return np.sort(firsts) if agreed and len(firsts) < min(rows, 2 * finest) else None
+    return np.sort(firsts) if (classes[firsts][places] == classes).all() else None
 
 
 def has_order(column: Column) -> bool:
@@ -67,6 +84,18 @@ def split_at(columns: Sequence[Column], cuts: Sequence[int]) -> Grid:
     for place, (column, cut) in enumerate(zip(columns, cuts, strict=True)):
         cells[place] = (column.codes > cut) + np.uint8(2) * (column.codes < 0)
     return Grid.of_halves(cells)
+
+
+def strata_of(columns: Sequence[Array], classes: Array) -> Array:
+    """The blocks of the columns, less any column that would make them too small."""
+    strata = np.zeros(len(classes), np.intp)
+    most = len(classes) // max(_ROWS_PER_STRATUM, int(classes.max()) + 1)
+    for codes in columns:
+        checkpoint()
+        finer, blocks = factorize(strata * (int(codes.max()) + 2) + codes + 1)
+        if len(blocks) <= most:
+            strata = finer
+    return strata
 
 
 def mid_ranks(counts: Array) -> Array:

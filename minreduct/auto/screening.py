@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from minreduct.auto.bayes_factors import Grid, Judge
+from minreduct.auto.decision import MOST_SYMBOLS
 from minreduct.auto.partners import pairs_to_weigh
-from minreduct.auto.sample import grid_of, has_order, mid_ranks, split_at
+from minreduct.auto.sample import LEADERS, grid_of, has_order, mid_ranks, split_at, strata_of
+from minreduct.auto.scattering import has_labels, scatters
+from minreduct.auto.shuffling import MOST_CELLS, passing_together
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Column
@@ -27,6 +30,10 @@ _QUANTILES, _MOST_LABELS = 64, 64
 _MOST_LABELS_IN_PAIRS = 32
 _ROWS_PER_CELL = 12
 """Beside another, a measurement is seen in up to 8 quantiles, while the cells stay this full."""
+_FEW_QUANTILES = 4
+"""For strata, which finer cells would leave with too few rows."""
+_MOST_DOUBTFUL = 256
+"""Columns that get a last try beside the leaders, which takes a pass over the rows for each."""
 
 
 class Screening(NamedTuple):
@@ -35,6 +42,14 @@ class Screening(NamedTuple):
     passed: Mask
     partners: dict[int, int]
     """The columns that passed only beside another, each with that other."""
+    scattering: Mask
+    """The columns that beat chance, but tell more by scattering the rows than by their classes."""
+
+    @property
+    def ranked(self) -> list[int]:
+        """The columns that passed, strongest first."""
+        order = np.argsort(-self.evidence, kind="stable")
+        return order[self.passed[order]].tolist()
 
 
 def screen(columns: Sequence[Column], classes: Array) -> Screening:
@@ -46,9 +61,18 @@ def screen(columns: Sequence[Column], classes: Array) -> Screening:
     paired = np.flatnonzero(~passed & (best >= _needed(passed.sum() + 1, len(columns))))
     evidence[paired] = best[paired]
     passed[paired] = passed[partners[paired]] = True
-    return Screening(
-        evidence, passed, dict(zip(paired.tolist(), partners[paired].tolist(), strict=True))
-    )
+    pairs = dict(zip(paired.tolist(), partners[paired].tolist(), strict=True))
+    screening = Screening(evidence, passed, pairs, np.zeros_like(passed))
+    if passed.any():
+        _try_beside_leaders(judge, columns, screening)
+    # In a wide table, the few that pass may be the tip of many.
+    is_scant = passed.sum() < (LEADERS if len(columns) > len(classes) else 1)
+    is_small = len(columns) * len(classes) * judge.class_count <= MOST_CELLS
+    if is_scant and is_small and not passed.all():
+        doubtful = list(compress(columns, ~passed))
+        passed[~passed] = passing_together(grid_of(doubtful, _QUANTILES, 2), classes)
+    _drop_scattering(classes, columns, screening)
+    return screening
 
 
 def missing_by_class(columns: Sequence[Column], classes: Array) -> list[Column]:
@@ -115,3 +139,39 @@ def _beside(
     winning = weights == best[owners]
     partners[owners[winning]] = others[winning]
     return best, partners
+
+
+def _leaders_strata(columns: Sequence[Column], places: Sequence[int], classes: Array) -> Array:
+    views = (
+        grid_of([column], _FEW_QUANTILES, 0).cells[0] if has_order(column) else column.codes
+        for column in (columns[place] for place in places[:LEADERS])
+    )
+    return strata_of(list(views), classes)
+
+
+def _try_beside_leaders(judge: Judge, columns: Sequence[Column], screening: Screening) -> None:
+    """Pass a column whose slope the strongest ones mask, as sex and class mask age on a ship."""
+    evidence, passed = screening.evidence, screening.passed
+    strata = _leaders_strata(columns, screening.ranked, judge.classes)
+    needed, doubtful = _needed(passed.sum() + 1, len(columns)), np.flatnonzero(~passed)
+    for place in doubtful[np.argsort(-evidence[doubtful], kind="stable")[:_MOST_DOUBTFUL]]:
+        checkpoint()
+        column = columns[place]
+        if has_order(column) or len(column.levels) == 2:
+            trend = judge.of_trend_within(column.codes, mid_ranks(level_counts(column)), strata)
+            if trend >= needed:
+                evidence[place], passed[place] = trend, True
+
+
+def _drop_scattering(classes: Array, columns: Sequence[Column], screening: Screening) -> None:
+    """A column of many labels must add to the stronger ones, unless no other is left."""
+    ranked = screening.ranked
+    stronger: list[int] = []
+    for place in ranked:
+        checkpoint()
+        column, is_last = columns[place], not stronger and place == ranked[-1]
+        doubted = has_labels(column, MOST_SYMBOLS) and not (is_last or place in screening.partners)
+        if doubted and scatters(column, classes, _leaders_strata(columns, stronger, classes)):
+            screening.passed[place], screening.scattering[place] = False, True
+        else:
+            stronger.append(place)

@@ -3,22 +3,16 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from pandas import factorize
 
-from minreduct.auto.sample import grid_of
+from minreduct.auto.sample import LEADERS, grid_of, strata_of
 from minreduct.auto.screening import Screening
 from minreduct.support.bits import Array
-from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Column
 from minreduct.table.mdl import Splitter
 from minreduct.table.preparation import is_measure
 
 _ROUNDS = 2
 """Cuts that depend on each other are placed in turn, and then each once more."""
-_LEADERS = 6
-"""The strongest columns, whose cuts are placed with regard to each other."""
-_ROWS_PER_STRATUM = 12
-"""With fewer on average, strata show too little to place a cut by."""
 
 Cuts = dict[int, list[int]]
 """For the place of each column that is cut, the codes of the levels just below its cuts."""
@@ -39,17 +33,13 @@ def place_cuts(
         for place, column in enumerate(columns)
         if place in wanted and needs_cuts(column)
     }
-    ranked = [
-        place
-        for place in np.argsort(-screening.evidence, kind="stable").tolist()
-        if screening.passed[place]
-    ]
+    ranked = screening.ranked
     _cut_in_pairs(columns, classes, screening.partners, ranked, cuts)
-    leaders = ranked[:_LEADERS]
+    leaders = ranked[:LEADERS]
     for place in [place for place in leaders if place in cuts] * _ROUNDS:
         others = [_bins(columns[other], cuts.get(other)) for other in leaders if other != place]
         if others:
-            within = Splitter(classes, _strata(others, classes))
+            within = Splitter(classes, strata_of(others, classes))
             cuts[place] = within.moved(columns[place].codes, cuts[place])
     return cuts
 
@@ -68,7 +58,7 @@ def _cut_in_pairs(
         views = [] if partner in unplaced else [_bins(columns[partner], cuts.get(partner))]
         if partner in cuts:
             views += [grid_of([columns[partner]], count, count).cells[0] for count in (4, 2)]
-        splitters = [Splitter(classes, _strata([view], classes)) for view in views]
+        splitters = [Splitter(classes, strata_of([view], classes)) for view in views]
         found = (splitter.cuts(codes, patient=True) for splitter in splitters)
         cuts[place] = (
             next((one for one in found if one), []) or splitters[0].best(codes) or cuts[place]
@@ -80,15 +70,3 @@ def _bins(column: Column, cuts: list[int] | None) -> Array:
     if cuts is None:
         return column.codes
     return np.where(column.codes == MISSING, MISSING, np.searchsorted(cuts, column.codes))
-
-
-def _strata(columns: Sequence[Array], classes: Array) -> Array:
-    """The blocks of the columns, less any column that would make them too small."""
-    strata = np.zeros(len(columns[0]), np.intp)
-    most = len(classes) // max(_ROWS_PER_STRATUM, int(classes.max()) + 1)
-    for codes in columns:
-        checkpoint()
-        finer, blocks = factorize(strata * (int(codes.max()) + 2) + codes + 1)
-        if len(blocks) <= most:
-            strata = finer
-    return strata

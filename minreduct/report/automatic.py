@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minreduct.auto.cutting import BY_CHANCE, CONSTANT, ONLY_MISSING
+from minreduct.auto.cutting import AN_ID, BY_CHANCE, CONSTANT, ONLY_MISSING, SCATTERING
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.report.estimate import Estimate
 from minreduct.results.reduct import Reduct
@@ -27,6 +27,8 @@ def set_aside(formulation: TableFormulation) -> Iterator[str]:
     wordings = {
         BY_CHANCE: f"no more about {choice.table.decision} than chance would, alone or in a pair",
         CONSTANT: "only one value",
+        AN_ID: "only an id, by the heading (keep it to use it)",
+        SCATTERING: "little for so many labels, and would win by scattering the rows",
         ONLY_MISSING: "something only by which cells are missing (give those a value to use it)",
     }
     for reason, wording in wordings.items():
@@ -55,11 +57,11 @@ def thresholds(formulation: TableFormulation) -> dict[Name, str]:
 
 def proof(formulation: TableFormulation, best: Reduct) -> list[str]:
     """What the bound is a bound on."""
-    if not formulation.choice.screened or not formulation.terms.names:
+    choice = formulation.choice
+    if not (choice.screened or choice.set_aside) or not formulation.terms.names:
         return []
-    table = "the table as cut" + (
-        ", less what was set aside" if formulation.choice.set_aside else ""
-    )
+    table = "the table" + " as cut" * choice.screened
+    table += ", less what was set aside" if choice.set_aside else ""
     if not best.optimal:
         return [f"The bound is for {table}."]
     fewer = "cheaper" if formulation.terms.priced else "fewer"
@@ -68,6 +70,7 @@ def proof(formulation: TableFormulation, best: Reduct) -> list[str]:
 
 def nothing_found(formulation: TableFormulation) -> str:
     which = "" if formulation.asked_terms.allowed.all() else " that is not excluded"
+    which = which or " but an id" * (AN_ID in formulation.choice.set_aside.values())
     return (
         f"No column{which} shows more about {formulation.table.decision} than chance would, alone "
         "or in a pair, so there is nothing to choose. More rows may bring out a weak link. For the "

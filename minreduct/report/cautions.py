@@ -6,17 +6,16 @@ import numpy as np
 
 from minreduct.auto.choice import SMALL_REGION
 from minreduct.auto.decision import MOST_SYMBOLS
+from minreduct.auto.scattering import MANY_LABELS, has_labels
 from minreduct.discernibility.conflicts import blockers
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.report.automatic import nothing_found
 from minreduct.results.reduct import Reduct
 from minreduct.support.names import counted, listing, positions
-from minreduct.table import Column, Kind, Table
+from minreduct.table import Kind, Table
 
 _NEARLY_UNIQUE = 0.8
-_MANY_LABELS = 100
-"""One such column parts more rows than six measurements that are each cut in two."""
 _FEWEST_ROWS = 10
 """In a smaller table, any column may be unique by chance."""
 _ROWS_PER_CLASS = 5
@@ -106,6 +105,7 @@ def nearly_unique(formulation: TableFormulation, best: Reduct) -> Iterator[str]:
     table, model = formulation.system.table, formulation.system.model
     if table.target is None:  # a key is meant to name the rows
         return
+    many = min(MANY_LABELS, max(MOST_SYMBOLS, len(table) // _FEWEST_ROWS))
     for place in positions(best.attributes, formulation.system.attributes):
         column = formulation.system.columns[place]
         symbols = model.comparison(column).by == "equality"
@@ -115,13 +115,8 @@ def nearly_unique(formulation: TableFormulation, best: Reduct) -> Iterator[str]:
                 f"{column.name} is nearly unique ({len(column.levels):,} values in "
                 f"{len(table):,} rows), so it may only be naming the rows. {fix} to find out."
             )
-        elif formulation.choice.screened and column.kind is Kind.TEXT and _has_many_labels(column):
+        elif not formulation.options.named_model and has_labels(column, many):
             yield (
-                f"{column.name} has {len(column.levels):,} labels. It bears on the class, but may "
-                "be here because it scatters the rows, as an id does. Exclude it to find out."
+                f"{column.name} has {len(column.levels):,} labels, and tells nothing of a row with "
+                "a new one. If it only names people or things, exclude it."
             )
-
-
-def _has_many_labels(column: Column) -> bool:
-    count = len(column.levels)
-    return count > _MANY_LABELS or count > max(MOST_SYMBOLS, len(column.codes) / _FEWEST_ROWS)

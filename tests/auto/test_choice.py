@@ -70,6 +70,49 @@ def test_a_label_with_many_values_passes_on_its_merits():
     assert "town has 150 labels" in str(problem.report(problem.solve()))
 
 
+@pytest.mark.parametrize("columns", [["kind", "plane"], ["x", "kind", "plane"]])
+def test_many_labels_that_tell_little_do_not_displace_a_cause(columns):
+    rng, frame = np.random.default_rng(1), noise(4000)
+    frame["plane"] = frame.kind + rng.integers(300, size=4000).astype(str)
+    frame = frame[columns].assign(d=(frame.kind < "c") ^ (rng.random(4000) < 0.25))
+    problem = mr.Problem(frame)
+    assert problem.solve().attributes == ("kind",)
+    assert "scattering the rows: plane" in " ".join(str(problem.report(problem.solve())).split())
+    assert "plane" in answer(frame, keep="plane")
+    assert "kind" not in answer(frame.assign(other=1)[["other", *frame]], exclude="kind")
+
+
+@pytest.mark.parametrize("name", ["id", "patient_id", "PatientID"])
+@pytest.mark.parametrize("columns", [["kind"], ["kind", "x"]])
+def test_a_repeated_id_is_set_aside_and_its_rows_count_once(name, columns):
+    people = noise(120)[columns]
+    people[name] = np.arange(120)
+    people["d"] = (people.kind < "c") ^ (np.random.default_rng(1).random(120) < 0.1)
+    visits = people.loc[people.index.repeat(8)].reset_index(drop=True)
+    visits.insert(0, "visit", np.arange(960) % 8)
+    problem = mr.Problem(visits)
+    assert set(problem.solve()) - {"visit"} == {"kind"}
+    assert problem.set_aside[name] == "a repeated id"
+    assert problem.report(problem.solve()).to_dict()["estimate"]["tested"] == 120
+    assert name in answer(visits, keep=name)
+
+
+def test_weak_columns_pass_together():
+    rng = np.random.default_rng(0)
+    classes, cells = np.arange(50) % 2, rng.normal(size=(50, 500))
+    cells[:, :60] += 0.6 * classes[:, None]
+    passed = np.array(list(mr.Problem(pd.DataFrame(cells).assign(d=classes)).cuts))
+    assert len(passed) >= 10 and (passed < 60).mean() > 0.75
+
+
+def test_a_slope_that_stronger_columns_mask_is_found():
+    rng, frame = np.random.default_rng(1), noise(1000)
+    rich, female = frame.kind < "c", frame.other < "c"
+    frame["x"] = frame.x + 0.25 * rich + 0.25 * female
+    chance = 1 / (1 + np.exp(1 - 2 * rich - 2 * female + 2.5 * (frame.x - 0.5)))
+    assert answer(frame.assign(d=rng.random(1000) < chance)) == {"kind", "other", "x"}
+
+
 def test_missing_cells_are_neither_evidence_nor_a_hindrance():
     frame = noise()
     frame["d"] = frame.x > 0.6

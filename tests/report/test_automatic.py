@@ -45,7 +45,7 @@ def test_the_estimate_is_not_fooled_by_a_reduct_of_random_symbols():
 
 def test_the_estimate_is_no_higher_than_the_answer_earns():
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.integers(2, size=(300, 3)), columns=["a", "b", "d"])
+    frame = pd.DataFrame(rng.integers(2, size=(120, 3)), columns=["a", "b", "d"])
     frame["a"], frame["code"] = frame.d, [f"c{number // 2}-{d}" for number, d in enumerate(frame.d)]
     problem = mr.Problem(mr.Table(frame, "d"))
     other = mr.Problem(mr.Table(frame, "d"), exclude="a").solve()
