@@ -51,7 +51,7 @@ def forgiving_rules(examples: Examples, demands: Demands) -> Iterator[Draft]:
 
 
 def needed(drafts: list[Draft], examples: Examples, demands: Demands) -> list[Draft]:
-    """Without the rules, smallest first, to which others of their conclusion leave too few rows."""
+    """Without the rules, smallest first, whose rows others of their conclusion cover."""
     kept, rivals = [], defaultdict(list)
     for draft in sorted(drafts, key=lambda draft: draft.support):
         rivals[draft.conclusion].append(draft)
@@ -107,7 +107,8 @@ class _Covering:
 
         while owed(self.open) >= least:
             grown = self._tidied(self._grown())
-            bounds = self._raised(grown, least, daring) if self.confidence else grown
+            is_done = not self.confidence and self._is_confident(grown)
+            bounds = grown if is_done else self._raised(grown, least, daring)
             if self._is_confident(bounds) and owed(self._among(self.open, bounds)) >= least:
                 rows = self._among(self.everyone, bounds)
                 excepted[rows[~self.agrees[rows]]] = True
@@ -243,7 +244,9 @@ class _Covering:
                 np.bincount(cells[some], minlength=size)[outwards].cumsum()[outwards]
                 for some in (rows[self.agrees[rows]], rows)
             )
-            allowed &= (good / np.maximum(total, 1) >= self.confidence) & (good >= self.support)
+            shares = good / np.maximum(total, 1)
+            allowed &= shares >= self.confidence if self.confidence else shares > 0.5
+            allowed &= good >= self.support
         nets = np.where(allowed, 2 * good - total, -inf)[LOWEST:]
         if nets.max() <= self._net([*others, bound]):
             return bound

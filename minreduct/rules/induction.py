@@ -16,6 +16,11 @@ from minreduct.rules.scales import Scale, scale_of_decision, scales_of
 from minreduct.rules.wrong_labels import forgiving_pays
 from minreduct.support.bits import Array, Mask
 from minreduct.support.runtime import checkpoint
+from minreduct.table import Column
+
+_NEARLY_ALL = 0.8
+"""With this share of the columns chosen, wrong labels are looked for with all. Rules that must do
+without one square of tic-tac-toe grow as many as if its labels were wrong."""
 
 
 class Induction:
@@ -25,6 +30,7 @@ class Induction:
         table, self._model = system.table, system.model
         assert table.target is not None
         self._columns = [table.columns[place] for place in np.flatnonzero(chosen)]
+        self._judged = table.columns if chosen.mean() >= _NEARLY_ALL else self._columns
         self._decision = scale_of_decision(table.target, self._model)
         self._seeds = counted_classes[table.target.codes]
         self.scales, self.forgives = [self._decision], False
@@ -37,9 +43,10 @@ class Induction:
         if demands.min_confidence is not None:
             self.forgives = bool(demands.min_confidence < 1)
         elif choice is not None:
-            views = (self._examples(self._scales(ordered)) for ordered in (False, True))
+            scales = (self._scales(self._judged, ordered) for ordered in (False, True))
+            views = map(self._examples, scales)
             self.forgives = choice.screened or forgiving_pays(*views)
-        self.scales = self._scales(numbers_ordered=self.forgives and choice is not None)
+        self.scales = self._scales(self._columns, self.forgives and choice is not None)
         examples = self._examples(self.scales)
         if self.forgives:
             self.drafts.extend(forgiving_rules(examples, demands))
@@ -80,8 +87,8 @@ class Induction:
 
         return sorted(self.drafts, key=rank)
 
-    def _scales(self, numbers_ordered: bool) -> list[Scale]:
-        of_columns = (scales_of(column, self._model, numbers_ordered) for column in self._columns)
+    def _scales(self, columns: Sequence[Column], numbers_ordered: bool) -> list[Scale]:
+        of_columns = (scales_of(column, self._model, numbers_ordered) for column in columns)
         return [*(scale for scales in of_columns for scale in scales), self._decision]
 
     def _examples(self, scales: Sequence[Scale]) -> Examples:

@@ -158,12 +158,17 @@ class Rules:
             yield "Cut short: these are the rules so far, and some rows may have none."
         elif not self._drafts and (confidence or support > 1):
             yield "None was found with that confidence and support. Ask for less."
+        elif not self._drafts and self._forgives:
+            yield (
+                "No conditions single out a class. For where each one gathers, give a low "
+                "min_confidence (--min-confidence)."
+            )
         elif self._marks is not None and (named := ~np.isnan(self._marks)).any():
             yield (
                 f"They name a class for {named.mean():.1%} of the table's rows, and the right one "
                 f"for {self._marks[named].mean():.1%} of those. Expect less on new rows."
             )
-        if self._forgives and confidence is None:
+        if self._forgives and confidence is None and self._drafts:
             yield (
                 "They allow exceptions, and keep only conditions that are more than chance. "
                 "For certain rules, give a min_confidence (--min-confidence) of 1."

@@ -126,3 +126,21 @@ def test_a_column_that_was_screened_out_may_be_named():
 def test_bad_demands_are_named(demands):
     with pytest.raises(mr.MinreductError, match=next(iter(demands))):
         mr.Problem(pd.DataFrame({"a": [1, 2], "d": [1, 2]})).rules(**demands)
+
+
+def test_a_rare_class_gets_a_rule_where_it_is_the_majority():
+    rng = np.random.default_rng(0)
+    debt = rng.normal(size=8000)
+    frame = pd.DataFrame({"debt": debt, "d": debt + rng.logistic(0, 0.37, 8000) > 2.3})
+    rules = mr.Problem(frame).rules()
+    assert rules.predict(pd.DataFrame({"debt": [0, 3]})).tolist() == [False, True]
+
+
+@pytest.mark.parametrize("wrong", [0, 0.02])
+def test_an_intricate_table_keeps_certain_rules_only_while_it_is_clean(wrong):
+    cells = np.indices([4] * 6).reshape(6, -1).T
+    classes = (cells[:, 0] > 0) * (1 + (cells[:, 1] + cells[:, 2] > 3) + cells[:, 3:].all(axis=1))
+    flips = np.random.default_rng(0).random(len(cells)) < wrong
+    frame = pd.DataFrame(cells).astype(str).add_prefix("v").radd("x")
+    rules = mr.Problem(frame.assign(d=(classes + flips) % 4)).rules()
+    assert all(rule.confidence == 1 for rule in rules) == (not wrong)
