@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from minreduct.errors import MinreductError
 from minreduct.plot.canvas import MOST_LABELS, PICKED, WIDTH, axes, label
 from minreduct.results.reduct import Moment, Reduct
 from minreduct.support.names import counted, one_of
@@ -117,7 +116,9 @@ def frontier(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     'enough: 1'
     """
     if frame.empty:
-        raise MinreductError("The frontier has no rows, so there is nothing to draw.")
+        ax = axes(ax)
+        ax.set(title="There are no attributes to choose from", xticks=[], yticks=[])
+        return ax
     sizes, values = frame.index.to_numpy(), frame["value"].to_numpy(float)
     ax, lowest = (axes(ax), ax) if ax else _above_members(frame)
     lowest.set_xlabel("Number of attributes")
@@ -130,6 +131,8 @@ def frontier(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         limits = frame["bound"].to_numpy(float)
         ax.fill_between(sizes, values, limits, color="grey", alpha=0.15, linewidth=0)
         ax.plot(sizes, limits, "_--", color="grey", linewidth=1, label="proved bound")
+    if "chance" in frame:
+        ax.plot(sizes, frame["chance"], color="grey", linewidth=0.8, label="what luck could give")
     for size in sizes[frame["enough"].to_numpy(bool)]:
         ax.axvline(size, color=PICKED, linestyle=":", label=f"enough: {size}")
     measure = frame.attrs.get("measure", "prediction" if "bound" not in frame else "measure")

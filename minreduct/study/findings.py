@@ -178,7 +178,8 @@ class Validation:
             figure = f"ROC AUC up to {best['roc_auc']:.2f}"
             if not self.predicts:
                 chance = f"which chance can give on these rows (0.50 ± {best['chance_sd']:.2f})"
-                yield Headline(f"No better than guessing: {figure}, {chance}.")
+                why = f"{figure}, {chance}" if best["chance_sd"] else "all rows get the same vote"
+                yield Headline(f"No better than guessing: {why}.")
                 if beats_guessing(self.scores[self._answers == "all"]):
                     yield "All attributes together do predict, so this answer misses what matters."
             else:
@@ -196,7 +197,7 @@ class Validation:
     def _stability(self) -> Iterator[Block]:
         if self._answers[0] == "named":
             yield "If you chose them by looking at these same rows, the scores are too kind."
-        if self._answers[0] == "named" or (self._answers[0] == "rules" and not self.reducts):
+        if not (self.reducts or self._answers.isin(["reduct", "enough"]).any()):
             return
         unproved, chosen = sum(not one.optimal for one in self.reducts), self.chosen
         doubt = f" ({unproved} not proved minimum)" if unproved else ""

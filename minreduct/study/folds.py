@@ -110,8 +110,6 @@ class Fold:
         return abandonable(learn)
 
     def _features(self, names: frozenset[Name]) -> Array:
-        from sklearn.impute import SimpleImputer
-        from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import MinMaxScaler
 
         numbers, blocks = [], []
@@ -123,9 +121,10 @@ class Fold:
             else:
                 numbers.append(points)
         if numbers:
-            scaler = make_pipeline(SimpleImputer(keep_empty_features=True), MinMaxScaler())
-            values = np.hstack(numbers)
-            blocks.append(scaler.fit(values[self._train]).transform(values))
+            missing = np.isnan(values := np.hstack(numbers))
+            known = (~missing[self._train]).sum(axis=0).clip(1)
+            values = np.where(missing, np.nansum(values[self._train] / known, axis=0), values)
+            blocks.append(MinMaxScaler().fit(values[self._train]).transform(values))
         return np.hstack(blocks)
 
     def _indicators(self, column: Column) -> Array:

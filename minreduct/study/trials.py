@@ -57,8 +57,12 @@ def _rules(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]
 
 def _frontier(fold: Fold, allowance: Allowance, given: Any, options: dict[str, Any]) -> Trial:
     frame = allowance.spend(partial(fold.problem.frontier, **options))
+    answers = frame["attributes"].to_dict()
     enough = next(iter(frame["attributes"][frame["enough"]]), ())
-    return Trial(enough, answers=frame["attributes"].to_dict() | {"enough": enough})
+    # With no size enough, a proved frontier has no answer, and that of prediction is to guess.
+    if enough or frame.empty or "bound" not in frame:
+        answers["enough"] = enough
+    return Trial(enough, answers=answers)
 
 
 class Subject(NamedTuple):
