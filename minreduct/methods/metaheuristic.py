@@ -21,6 +21,8 @@ def search_locally(bounds: Bounds) -> None:
     bounds.complete(cover.kept)
     # A reduct that holds more than the forced attributes shows that they are not enough.
     bounds.prove(cover.cost(bounds.forced()) + cover.cheapest)
+    if bounds.closed:
+        return
     search, before = LocalSearch(bounds), None
     while bounds.upper != before:
         before = bounds.upper

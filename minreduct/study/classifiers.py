@@ -15,10 +15,10 @@ CLASSIFIERS = {"knn": "3-NN", "svm": "SVM", "forest": "Random forest"}
 """Their names, and their titles."""
 MOST_ROWS = 5000
 """What the SVM, or one tree, learns from. The SVM's time grows with at least their square."""
-_CELLS_PER_SLICE = 1 << 29
+_CELLS_PER_SLICE = 1 << 28
 """Held-out rows times training cells: a fraction of a second of computing distances."""
 _POLL = 0.05
-_GRACE = 0.2
+_GRACE = 0.1
 """Seconds for an abandoned classifier to end its slice. Both are well within the one second by
 which a time limit may be overrun."""
 

@@ -25,7 +25,8 @@ def test_it_keeps_to_the_terms():
     found = problem.solve("local_search")
     assert "smoker" in found and "swab" not in found and problem.check(found).minimal
     assert found.lower_bound <= problem.solve().cost <= found.cost
-    assert mr.Collection([], ["a"]).solve("local_search").attributes == ()
+    noise = np.c_[np.random.default_rng(0).normal(size=(100, 3)), np.arange(100) % 2]
+    assert mr.Problem(noise).solve("local_search").attributes == ()  # all are screened out
 
 
 def test_a_model_without_sets_is_refused():

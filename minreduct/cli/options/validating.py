@@ -12,6 +12,9 @@ from minreduct.support.display import Page
 from minreduct.support.runtime import OutOfTime, Run, seconds_left
 from minreduct.table import Table
 
+_WINDING_UP = 0.2
+"""Seconds kept back to stop the classifiers, and to average and print the scores."""
+
 
 @dataclass(frozen=True)
 class Validating:
@@ -44,8 +47,9 @@ def _validate(options: Options, table: Table, findings: Any, what: dict[str, Any
 
     findings["validation"] = None
     found = validate(
-        table, time_limit=None, prepare=options.prepare, **what, **options.keywords(table)
-    )
+        table, time_limit=None, total_time_limit=max(seconds_left() - _WINDING_UP, 1e-9),
+        prepare=options.prepare, **what, **options.keywords(table),
+    )  # fmt: skip
     findings["validation"] = found.to_dict()
     if not options.json:
         show(Page(["", *found.page().blocks]))
