@@ -9,8 +9,7 @@ from minreduct.report import cautions, overview
 from minreduct.solvable import Solvable
 from minreduct.study.many_tables import summarize
 from minreduct.study.ranking import can_rank, rank
-from minreduct.study.tabulation import FIGURES, legend, posed_runs, span, tabulate
-from minreduct.study.tabulation import records as records
+from minreduct.study.tabulation import FIGURES, legend, posed_runs, records, span, tabulate
 from minreduct.support.display import Block, Grid, Headline, Page, joined
 from minreduct.support.names import counted, listing
 
