@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minreduct.prediction.interactions import interacting
-from minreduct.prediction.merit import Merit
+from minreduct.prediction.merit import LEADERS, Merit
 from minreduct.prediction.score import Score, Subset
 from minreduct.support.bits import Array
 from minreduct.support.runtime import lazy
@@ -66,9 +66,7 @@ class Search:
         Each adds to the last the attribute that has gained most so far, unless a better subset of
         its size has been scored.
         """
-        known = self.score.known
-        gains = {one: known.get(frozenset((*self.kept, one)), -math.inf) for one in self.free}
-        ranked = sorted(self.free, key=gains.__getitem__, reverse=True)
+        ranked = self._ranked_so_far()
         scored = [self.kept + tuple(sorted(one.difference(self.kept))) for one in self._scored()]
         for count in self._counts(max_size)[len(self.found) - 1 :] if scored else ():
             last = self.found[count - 1].subset
@@ -127,7 +125,8 @@ class Search:
         """A gain that luck seldom passes. On random tables, the luckiest of n attributes gains
         about 1.4 log(n) nats, and each further one under log(n)."""
         chosen, luck = len(subset) - len(self.kept), math.log(max(len(self.free), 1))
-        return 2 + (chosen + 0.4 * (chosen > 0)) * luck + len(subset) * self._per_attribute
+        for_the_first = 0 if self._has_signal else 2 + 0.4 * luck * (chosen > 0)
+        return for_the_first + chosen * luck + len(subset) * self._per_attribute
 
     def _settle(self, count: int, subset: Subset, optimal: bool) -> Best:
         self.found[count] = Best(subset, self.score.known[frozenset(subset)], optimal)
@@ -142,8 +141,26 @@ class Search:
 
     @lazy
     def _ranked(self) -> list[int]:
-        gains = self.score.gains([(*self.kept, one) for one in self.free])
-        return [self.free[one] for one in np.argsort(-gains, kind="stable").tolist()]
+        self.score.gains([(*self.kept, one) for one in self.free])
+        return self._ranked_so_far()
+
+    def _ranked_so_far(self) -> list[int]:
+        known = self.score.known
+        return sorted(
+            self.free, key=lambda one: -known.get(frozenset((*self.kept, one)), -math.inf)
+        )
+
+    @lazy
+    def _has_signal(self) -> bool:
+        """Whether the classes' means differ beyond doubt in some leading attribute.
+
+        On few rows this sees more than a vote does. Twice a shift is chi-squared, whose tail is
+        taken from Chernoff's bound.
+        """
+        sample, leaders = self.score.sample, self._ranked_so_far()[:LEADERS]
+        usual = max(len(sample.sizes) - 1, 1) / 2
+        shift = max([usual, *map(sample.shift, self.score.columns(tuple(leaders)))])
+        return shift - usual * (1 + math.log(shift / usual)) > 2 + math.log(len(self.free) or 1)
 
     @lazy
     def _merit(self) -> Merit:

@@ -18,7 +18,7 @@ from minreduct.support.runtime import checkpoint
 _CREDIT, _NAIVE_SHARE = 1.5, 0.3
 _TEMPERS = (1.0, 0.6)
 """Naive Bayes counts twice what two columns share, so its evidence is also tried weakened."""
-_LEADERS = 16
+LEADERS = 16
 """The strongest attribute is sought among this many."""
 
 
@@ -32,7 +32,7 @@ class Merit:
         # The strongest earns about as much as luck can, and more where rows are few for the choice.
         luck = math.log(max(len(ranked), 1))
         most = _CREDIT * luck * (1 + luck**2 / max(score.perfect, 1))
-        self._credit = most / max([1, *map(self._strength, ranked[:_LEADERS])])
+        self._credit = most / max([1, *map(self._strength, ranked[:LEADERS])])
 
     def rough(self, subsets: Sequence[Subset]) -> Array:
         """The gains, with credit for each attribute's own strength."""
@@ -47,17 +47,9 @@ class Merit:
     def _strength(self, attribute: int) -> float:
         if attribute not in self._strengths:
             alone = self._score.gains([(attribute,)])[0]
-            shifts = map(self._shift, self._score.members[attribute])
+            shifts = map(self._score.sample.shift, self._score.members[attribute])
             self._strengths[attribute] = alone + sum(shifts)
         return self._strengths[attribute]
-
-    def _shift(self, column: int) -> float:
-        """The nats by which a mean for each class fits a column better than one for all."""
-        sample = self._score.sample
-        features = sample.features(column)
-        sums = np.add.reduceat(features, sample.sizes.cumsum() - sample.sizes, axis=1)
-        between = (sums**2 / sample.sizes).sum() / ((features**2).sum() or 1)
-        return -len(sample) / 2 * math.log1p(-min(between, 0.99))
 
     def _naive_gain(self, subset: Subset) -> float:
         checkpoint()

@@ -73,6 +73,13 @@ class Sample:
         known = places != _FAR
         return np.where(known, places - places[known].mean(), 0)[None]
 
+    def shift(self, column: int) -> float:
+        """The nats by which a mean for each class fits a column better than one for all."""
+        features = self.features(column)
+        sums = np.add.reduceat(features, self.sizes.cumsum() - self.sizes, axis=1)
+        between = (sums**2 / self.sizes).sum() / ((features**2).sum() or 1)
+        return -len(self) / 2 * math.log1p(-min(between, 0.99))
+
     def _commonest(self, classes: Array) -> Array:
         counts = np.bincount(classes)
         if len(counts) <= _MOST_CLASSES:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 
 import minreduct as mr
 from minreduct.cli.app import run
@@ -191,3 +192,10 @@ def test_the_command_shows_and_saves_the_frame(capsys, tmp_path):
     assert run([*command, "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)["frontier"]
     assert [tuple(row["attributes"]) for row in rows] == frontier.attributes.tolist()
+
+
+def test_a_plain_shift_is_seen_on_few_rows_of_many_columns():
+    rng, y = np.random.default_rng(0), np.arange(60) % 2
+    frame = pd.DataFrame(rng.normal(size=(60, 2000))).add_prefix("x")
+    frame["x2"] = np.repeat(norm.ppf(np.linspace(0.02, 0.98, 30)), 2) + 1.5 * y
+    assert enough(posed(frame, y).frontier(3)) == "x2"
