@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from minreduct.auto.scattering import repeated_ids
 from minreduct.criteria import CRITERIA, Criterion, named_criterion
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
@@ -16,7 +17,7 @@ from minreduct.methods.best_subsets import BestSubset, SubsetsInterrupted, best_
 from minreduct.methods.predicting import score_of
 from minreduct.prediction.best_columns import Best, Search
 from minreduct.support.bits import Mask, mask_of
-from minreduct.support.names import counted, one_of
+from minreduct.support.names import counted, listing, one_of
 from minreduct.support.runtime import CLOCK, OutOfTime, Run
 
 PREDICTION = "prediction"
@@ -91,10 +92,15 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
     if table.target is None:
         raise MinreductError("Prediction needs a decision, and the table has none.")
     score = score_of(formulation, terms)
-    kept, free = np.flatnonzero(terms.kept), np.flatnonzero(terms.allowed & ~terms.kept)
+    # A repeated id lets a subject's rows vote for each other, and says nothing of a new subject.
+    ids = [] if formulation.options.named_model else repeated_ids(table.columns)
+    aside = terms.mask([one.name for one in ids if one.name in terms.names]) & ~terms.kept
+    kept, free = np.flatnonzero(terms.kept), np.flatnonzero(terms.allowed & ~terms.kept & ~aside)
     search = Search(score, tuple(kept.tolist()), free.tolist(), terms.prices)
     found: list[Best] = []
     notes, facts = list(score.sample.notes), {"rows": len(score.sample), "cut_short": False}
+    if aside.any():
+        notes.append(f"Left out as repeated ids: {listing(terms.named(aside))}.")
 
     def record(best: Best) -> dict[str, Any]:
         return _record(terms, mask_of(list(best.subset), len(terms.names)), score.value(best.gain))

@@ -199,3 +199,12 @@ def test_a_plain_shift_is_seen_on_few_rows_of_many_columns():
     frame = pd.DataFrame(rng.normal(size=(60, 2000))).add_prefix("x")
     frame["x2"] = np.repeat(norm.ppf(np.linspace(0.02, 0.98, 30)), 2) + 1.5 * y
     assert enough(posed(frame, y).frontier(3)) == "x2"
+
+
+def test_a_repeated_id_is_left_out_unless_it_is_kept():
+    patients = np.arange(300) // 5
+    frame = noise(300, 2).assign(patient_id=[f"P{one}" for one in patients])
+    frontier = posed(frame, patients % 2).frontier()
+    assert enough(frontier) == "" and "patient_id" in frontier.attrs["notes"][0]
+    assert enough(posed(frame, patients % 2, keep="patient_id").frontier()) == "patient_id"
+    assert posed(frame[["patient_id"]], patients % 2).frontier().empty
