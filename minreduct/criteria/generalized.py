@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from minreduct.criteria.criterion import Criterion
 from minreduct.discernibility.decision_system import DecisionSystem
+from minreduct.relations.decisions import GeneralizedDecision
 from minreduct.relations.required_pairs import RequiredPairs
 
 
@@ -15,4 +16,9 @@ class Generalized(Criterion):
     approximate = False
 
     def required_pairs(self, system: DecisionSystem) -> RequiredPairs:
-        return system.generalized.required_pairs()
+        if system.decisions.by_class:
+            return system.generalized.required_pairs()
+        # The system was set up for another criterion, whose codes blur many classes together.
+        decisions = system.decisions_as(by_class=True)
+        seen = GeneralizedDecision.of(decisions, system.relation, system.everything)
+        return seen.required_pairs()

@@ -67,6 +67,9 @@ class Memberships(RivalMeasure):
         return float(self.counts @ self.nearest(chosen)[0][0])
 
     def judged(self, chosen: Mask) -> tuple[float, Pairs]:
+        if chosen.all():
+            nobody = np.full(len(self.labels), NOBODY)
+            return 0.0, (nobody, nobody)
         (degrees,), rivals = self.nearest(chosen)
         short = degrees < self.full - TOLERANCE
         xs, ys = np.where(short, [np.arange(len(rivals)), rivals], NOBODY)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from minreduct.cover.oracle import Gain
 from minreduct.cover.partial.measure import Measure
+from minreduct.models.model import TOLERANCE
 from minreduct.support.bits import Mask
 
 
@@ -13,8 +14,6 @@ class TableMeasure(Measure):
 
     ceiling: float
     """The value with no loss."""
-    floor: float = 0
-    """The loss of all attributes."""
 
     @property
     def whole(self) -> float:
@@ -34,7 +33,7 @@ class TableMeasure(Measure):
         """The most that a candidate may lose and still have that share of the whole value."""
         if self.tolerance:
             return self.ceiling - quality * self.whole + self.tolerance
-        return self.ceiling - math.ceil(quality * self.whole - 1e-9)
+        return self.ceiling - math.ceil(quality * self.whole - TOLERANCE)
 
     def gains(self, chosen: Mask) -> Sequence[Gain]:
         """What adding an attribute would gain, and then what breaks ties."""

@@ -1,6 +1,5 @@
 """The best attributes of each size by a criterion's measure, with proofs."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from minreduct.cover.partial.sizes import LeastLosses
@@ -8,7 +7,9 @@ from minreduct.criteria import Criterion
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.support.bits import Mask
-from minreduct.support.runtime import OutOfTime, Run
+from minreduct.support.names import as_tuple
+from minreduct.support.overtime import overtime
+from minreduct.support.runtime import OutOfTime
 
 
 class BestSubset(NamedTuple):
@@ -35,9 +36,12 @@ def best_subsets(
 ) -> list[BestSubset]:
     """From one attribute, or the kept ones, up to `max_size` or the first with a value of 1.
 
-    At the time limit, each size has its best so far.
+    At the time limit, each size has its best so far. Only where measuring one subset takes a good
+    part of a second can the last sizes be lacking.
     """
-    system, terms = formulation.system, formulation.terms
+    system, terms, options = formulation.system, formulation.terms, formulation.options
+    if options.classes is not None:
+        criterion = criterion.for_classes(as_tuple(options.classes))
     criterion.check(formulation.table, system.model, 1)
     if not system.model.monotone:
         raise MinreductError(
@@ -46,12 +50,10 @@ def best_subsets(
         )
     measure = criterion.measured(system, criterion.required_pairs(system))
     sizes = range(max(1, int(terms.kept.sum())), min(max_size, int(terms.allowed.sum())) + 1)
-    slack = measure.slack(formulation.options.quality or 1)
+    slack = measure.slack(options.quality or 1)
     least = LeastLosses(terms.cover(formulation.pair_oracle), measure, sizes)
 
     def so_far() -> list[BestSubset]:
-        with Run().active():
-            least.pad()
         return [
             BestSubset(
                 row.chosen, measure.share(row.loss), measure.share(row.bound),
@@ -61,8 +63,12 @@ def best_subsets(
         ]  # fmt: skip
 
     try:
-        with suppress(OutOfTime):
-            least.search()
-    except KeyboardInterrupt:
-        raise SubsetsInterrupted(so_far()) from None
+        least.search()
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        with overtime():
+            least.pad()
+        if not least.rows:
+            raise
+        if isinstance(stop, KeyboardInterrupt):
+            raise SubsetsInterrupted(so_far()) from None
     return so_far()

@@ -11,8 +11,10 @@ import pytest
 import minreduct as mr
 from minreduct.cover.branch_and_bound import cluster
 from minreduct.cover.partial import minimum, search
+from minreduct.cover.partial.sizes import LeastLosses
+from minreduct.measures.block_measure import BlockMeasure
 from minreduct.methods.best_subsets import best_subsets
-from minreduct.support.runtime import OutOfTime, Run
+from minreduct.support.runtime import CLOCK, OutOfTime, Run
 
 
 def random_frame(rows, width, levels, seed=0):
@@ -192,3 +194,62 @@ def test_entropy_compares_counts_and_not_floats():
 def test_what_has_no_meaning_is_refused_with_the_fix(options, message):
     with pytest.raises(mr.MinreductError, match=message):
         mr.Problem(random_frame(10, 3, 3), **options()).solve()
+
+
+def test_a_frontier_by_generalized_decisions_tells_many_classes_apart():
+    frame = random_frame(300, 3, 3).assign(d=np.random.default_rng(1).integers(100, size=300))
+    frame = pd.concat([frame.assign(z=0), frame[5:].assign(z=1)], ignore_index=True)
+    table = mr.Table(frame, "d", identifiers=[])
+
+    def settled(names):
+        """Rows whose block holds only one set of possible classes."""
+        seen = frame.groupby([*table.attributes]).d.transform(lambda d: str(sorted(set(d))))
+        return (seen.groupby([frame[name] for name in names]).transform("nunique") == 1).mean()
+
+    found = mr.Problem(table, "classical").frontier(measure="generalized")
+    best = [max(map(settled, combinations(table.attributes, size))) for size in (1, 2, 3, 4)]
+    assert found["value"].tolist() == pytest.approx(best)
+
+
+def test_a_named_measure_follows_the_classes():
+    problem = mr.Problem(random_frame(80, 6, 4), "classical", classes=[0], quality=0.9)
+    pd.testing.assert_frame_equal(problem.frontier(measure="positive"), problem.frontier())
+    with pytest.raises(mr.MinreductError, match="With classes"):
+        problem.frontier(measure="entropy")
+
+
+def test_slow_verdicts_do_not_keep_a_frontier_past_its_limit(monkeypatch):
+    problem, now, loss = mr.Problem(random_frame(300, 12, 3), "classical"), [0.0], BlockMeasure.loss
+
+    def slow(measure, chosen):
+        value = loss(measure, chosen)
+        now[0] += 0.3
+        return value
+
+    def too_slow(*_):
+        now[0] = 60
+        raise OutOfTime
+
+    monkeypatch.setattr(CLOCK, "now", lambda: now[0])
+    monkeypatch.setattr(BlockMeasure, "loss", slow)
+    monkeypatch.setattr(LeastLosses, "_extended", too_slow)
+    found = problem.frontier(time_limit=60)
+    assert now[0] < 61
+    assert list(found.index) == [1, 2]
+    assert found.attrs["cut_short"]
+
+
+def test_a_stop_leaves_no_size_worse_than_a_smaller_one(monkeypatch):
+    frame = random_frame(300, 12, 2)
+    frame["d"] = frame.a10 ^ frame.a11 ^ (np.arange(300) < 9)
+    extended, calls = LeastLosses._extended, iter(range(4))
+
+    def only_at_first(*args):
+        if next(calls, None) is None:
+            raise OutOfTime
+        return extended(*args)
+
+    monkeypatch.setattr(LeastLosses, "_extended", only_at_first)
+    values = mr.Problem(frame, "classical", "entropy").frontier(4)["value"]
+    assert values[2] > 0.5
+    assert values.is_monotonic_increasing

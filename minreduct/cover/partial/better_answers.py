@@ -9,7 +9,7 @@ from minreduct.cover.branch_and_bound.native import solve_native
 from minreduct.cover.heuristics import frequency, significance
 from minreduct.cover.partial.exchange import exchanges
 from minreduct.support.bits import Indices, mask_of
-from minreduct.support.runtime import Run, current_run
+from minreduct.support.overtime import overtime
 
 _FIRST_TURN = 50_000_000
 """Steps for the search at quality 1, and then for the local search. Each turn is twice the last."""
@@ -49,15 +49,16 @@ class Shortening:
             return False
         try:
             solve_native(strict, most_steps=steps)
-        finally:
             self._take_strict()
+        finally:
+            if strict.upper < self._bounds.upper:  # a shorter answer must be pruned to count
+                with overtime():
+                    self._take_strict()
         return True
 
     def _take_strict(self) -> None:
-        if (best := self._strict.best) is not None:
-            # A shorter answer must be pruned to count, even past the time limit.
-            with (Run() if self._strict.upper < self._bounds.upper else current_run()).active():
-                self._bounds.offer(best)
+        assert self._strict.best is not None
+        self._bounds.offer(self._strict.best)
 
     def _all_moves(self) -> Iterator[int]:
         """Each yields the steps that it took."""

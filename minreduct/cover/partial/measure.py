@@ -74,6 +74,8 @@ class Measure(ABC):
 
     effort: int
     """About how many nanoseconds one loss takes."""
+    floor: float = 0
+    """The loss of all attributes."""
     tolerance: float = 0
     """Losses this close are equal. With none, they are whole numbers."""
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 
 from minreduct.cover.cover import Cover
 from minreduct.cover.partial.exchange import exchanges
 from minreduct.cover.partial.measure import Measure
-from minreduct.cover.partial.search import Aim, Search
+from minreduct.cover.partial.search import Aim, Found, Search
 from minreduct.support.bits import Mask, toggled
 from minreduct.support.runtime import lazy
 
@@ -39,9 +39,11 @@ class LeastLosses:
     def __init__(self, cover: Cover, measure: Measure, sizes: range) -> None:
         self._cover = replace(cover, costs=np.ones_like(cover.costs))
         self._measure, self._sizes, self._step = measure, sizes, measure.tolerance or 1
-        self._floor = measure.loss(np.ones(cover.width, np.bool_))
+        self._floor = measure.floor
         self._bound = self._floor if cover.allowed.all() else measure.loss(cover.allowed)
-        self._ideas: list[tuple[Mask, float]] = []
+        self._ideas: list[Found] = []
+        self._promising = np.flatnonzero(cover.allowed)
+        """The attributes, in the order in which they fill a subset up to its size."""
         self._improving = 0
         """The steps that the local search has taken."""
         self.rows: list[Least] = []
@@ -61,10 +63,12 @@ class LeastLosses:
             row.bound, steps = row.loss, self._search.steps - before
 
     def pad(self) -> None:
-        """Give any answer to the sizes that a search which was stopped did not reach."""
+        """After a stop, give each size an answer that is no worse than the one before it."""
+        for shorter, row in pairwise(self.rows):
+            if shorter.loss <= row.loss - self._step:
+                row.chosen, row.loss = self._filled(shorter.chosen, row.chosen.sum())
         while self._wants_more():
-            chosen = self._filled(self._last(), self._sizes[len(self.rows)])
-            self._append(chosen, self._measure.loss(chosen))
+            self._append(*self._filled(self._last(), self._sizes[len(self.rows)]))
 
     @lazy
     def _search(self) -> Search:
@@ -76,12 +80,9 @@ class LeastLosses:
         if aim.budget == 0 or row.loss < row.bound + self._step:
             return
         for found in self._search.rounds(aim, self._improve):
-            filled = [self._filled(one.chosen, row.chosen.sum()) for one in found]
-            ideas, self._ideas = (
-                [(one, self._measure.loss(one)) for one in filled] + self._ideas,
-                [],
-            )
-            for idea in sorted(ideas, key=lambda idea: idea[1]):
+            ideas = [self._filled(one.chosen, row.chosen.sum()) for one in found] + self._ideas
+            self._ideas = []
+            for idea in sorted(ideas, key=lambda idea: idea.loss):
                 self._record(*idea)
             if row.loss < row.bound + self._step:
                 return
@@ -93,7 +94,7 @@ class LeastLosses:
             self._improving += self._measure.effort
             if row.bound < row.loss:
                 chosen, loss, steps = next(walk)
-                self._ideas.append((chosen, loss))
+                self._ideas.append(Found(chosen, loss))
                 self._improving += steps
 
     @lazy
@@ -116,15 +117,19 @@ class LeastLosses:
             if place < len(self.rows):
                 chosen, loss = self._extended(chosen, self._sizes[place])
 
-    def _extended(self, chosen: Mask, size: int) -> tuple[Mask, float]:
+    def _extended(self, chosen: Mask, size: int) -> Found:
         if chosen.sum() == size:
-            return chosen, self._measure.loss(chosen)
+            return self._filled(chosen, size)
         others = np.flatnonzero(self._cover.allowed & ~chosen)
         losses = self._measure.losses(chosen, others)
-        return toggled(chosen, others[losses.argmin()]), float(losses.min())
+        order = others[np.argsort(losses, kind="stable")]
+        self._promising = np.append(order, np.flatnonzero(chosen))
+        return Found(toggled(chosen, order[0]), float(losses.min()))
 
-    def _filled(self, chosen: Mask, size: int) -> Mask:
-        return toggled(chosen, np.flatnonzero(self._cover.allowed & ~chosen)[: size - chosen.sum()])
+    def _filled(self, chosen: Mask, size: int) -> Found:
+        others = self._promising[~chosen[self._promising]]
+        chosen = toggled(chosen, others[: size - chosen.sum()])
+        return Found(chosen, self._measure.loss(chosen))
 
     def _last(self) -> Mask:
         return self.rows[-1].chosen if self.rows else self._cover.kept
