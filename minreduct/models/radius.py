@@ -48,6 +48,8 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
 
     # Only the nearest tenth matters, so the search widens only until that is in hand.
     limits, at_least = {2 * LARGEST, _FAR}, np.zeros(len(objects))
+    distances = np.full(len(objects), _FAR)
+    needed = (len(table) - 1) * _PERCENTILE // 100 + 1
     if len(objects) > 4 * _SCOUTS:
         query = rivals_within(2 * LARGEST)
         seen = _to_nearest(query, query.tree.members[:: len(objects) // _SCOUTS])
@@ -55,11 +57,13 @@ def automatic_radius(table: Table, axes: Sequence[Sequence[Axis]], power: int) -
         nearer = replace(query, geometry=geometry._replace(threshold=guess ** (power or 1)))
         every_axis, required = np.arange(len(axes)), contradictions(decisions, sift=False)
         if bitmaps_fail(nearer.geometry, every_axis, everyone) and tree_fails(nearer):
-            at_least = least_distances(nearer.geometry, every_axis, required, everyone) ** 0.5
+            squares, rivals = least_distances(nearer.geometry, every_axis, required, everyone)
+            at_least, at_most = squares**0.5, _between(geometry, everyone, rivals)
+            # Of a distance that is surely below the percentile, the exact value does not matter.
+            below = at_most < np.sort(at_least[objects.of_row])[needed - 1]
+            distances[below] = at_most[below]
             limits.add(_within_range(np.percentile(at_least, _PERCENTILE + 1)))
         limits.add(guess)
-    distances = np.full(len(objects), _FAR)
-    needed = (len(table) - 1) * _PERCENTILE // 100 + 1
     for limit in sorted(limits):
         if (asking := (distances == _FAR) & (at_least <= limit)).any():
             query = rivals_within(limit)
@@ -78,8 +82,11 @@ def _within_range(distance: float) -> float:
 
 def _to_nearest(query: Query, xs: Indices) -> Array:
     """Each object's distance to the nearest neighbour that the query finds."""
-    geometry, ys, totals = query.geometry, query.nearest(xs), np.full(len(xs), _FAR)
-    found = np.flatnonzero(ys != NOBODY)
+    return _between(query.geometry, xs, query.nearest(xs))
+
+
+def _between(geometry: Geometry, xs: Indices, ys: Indices) -> Array:
+    totals, found = np.full(len(xs), _FAR), np.flatnonzero(ys != NOBODY)
     for part in np.array_split(found, 1 + len(found) * len(geometry.owner) // _DISTANCES_AT_ONCE):
         checkpoint()
         distances = geometry.distances(xs[part], ys[part])

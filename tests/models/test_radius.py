@@ -44,6 +44,23 @@ def test_matrix_products_change_neither_the_radius_nor_the_region(gone, monkeypa
     assert 0.8 < len(region) / 2100 < 0.95
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_with_matrix_products_repeated_rows_count_each_time(seed, monkeypatch):
+    """Some repeats have another class, and so a rival at no distance."""
+    monkeypatch.setattr(products, "_FEWEST_OBJECTS", 0)
+    calls, factors = [], products._factors
+    monkeypatch.setattr(products, "_factors", lambda *given: calls.append(1) or factors(*given))
+    rng = np.random.default_rng(seed)
+    rows = np.append(np.arange(2100), rng.integers(300, size=600))
+    points, classes = rng.lognormal(size=(2100, 50))[rows], rng.integers(3, size=2100)[rows]
+    classes[-20:] = 0
+    points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
+    nearest = np.where(classes[:, None] != classes, cdist(points, points), np.inf).min(axis=1)
+    radius = mr.Neighborhood("auto").fitted(mr.Table(pd.DataFrame(points).assign(d=classes))).radius
+    assert radius == pytest.approx(np.percentile(nearest, 10) / 2, abs=1e-12)
+    assert calls
+
+
 def test_matrix_products_never_overstate_a_distance():
     """Near twins far from the centre lose the most to rounding."""
     rng = np.random.default_rng(2)
@@ -54,7 +71,9 @@ def test_matrix_products_never_overstate_a_distance():
     )
     oracle = problem._formulation.pair_oracle
     geometry, exact = oracle.relation.geometry, cdist(points[:300], points[300:], "sqeuclidean")
-    least = products.least_distances(geometry, np.arange(60), oracle.required, np.arange(600))
+    least, ys = products.least_distances(geometry, np.arange(60), oracle.required, np.arange(600))
+    assert (ys == (np.arange(600) + 300) % 600).mean() > 0.4
+    assert (ys // 300 != np.arange(600) // 300).all()
     exact = np.concatenate([exact.min(axis=1), exact.min(axis=0)])
     assert (least <= exact).all()
     assert (least > 0.9 * exact).any()

@@ -67,7 +67,8 @@ class PairSearch:
             among = self.unsettled(some, required, among)
         geometry, axes = self.geometry, np.flatnonzero(chosen[self.geometry.owner])
         if bitmaps_fail(geometry, axes, among) and tree_fails(self.query(chosen, required, among)):
-            among = among[least_distances(geometry, axes, required, among) <= geometry.threshold]
+            least, _ = least_distances(geometry, axes, required, among)
+            among = among[least <= geometry.threshold]
         return among
 
     def query(

@@ -5,10 +5,15 @@ exactly, so they change no verdict.
 """
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from minreduct.compiled.kernels import kernel
+from minreduct.compiled.vectors import larger, load
+from minreduct.compiled.words import ALL, ONE, lowest
 from minreduct.relations.objects import first_alike
+from minreduct.relations.relation import NOBODY
 from minreduct.relations.required_pairs import RequiredPairs
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.relations.spatial.query import Query
@@ -27,6 +32,20 @@ _BLOCK = 512
 """Objects on each side of one product, whose 1 MB then stays in the cache."""
 _LARGEST = 1e15
 """In radii. Sums of the squares of larger coordinates could overflow in single precision."""
+_LANES = 64
+"""Products that are compared at once: the answer is one word."""
+
+
+class _Minima(NamedTuple):
+    """The least product of each row, or of each column, and where in it that lies."""
+
+    value: Array
+    """It runs on past the last, since it is read `_LANES` at a time."""
+    place: Indices
+
+    @classmethod
+    def none(cls, count: int) -> "_Minima":
+        return cls(np.full(count + _LANES, np.inf, np.float32), np.zeros(count, np.intp))
 
 
 def bitmaps_fail(geometry: Geometry, axes: Indices, among: Indices) -> bool:
@@ -55,15 +74,21 @@ def tree_fails(query: Query) -> bool:
 
 def least_distances(
     geometry: Geometry, axes: Indices, required: RequiredPairs, among: Indices
-) -> Array:
+) -> tuple[Array, Indices]:
     """For each of some objects, at most its squared distance to any of them that it is in a
-    required pair with."""
+    required pair with; and the one of those that seems nearest, or `NOBODY`."""
     kinds = first_alike(np.hstack([required.marks[among], required.forbidden[among]]).T)
     heads = np.unique(kinds)
+    least, partner = np.full(len(among), np.inf), np.full(len(among), NOBODY)
     if len(heads) > _MOST_KINDS:
-        return np.zeros(len(among))
+        return np.zeros(len(among)), partner
+
+    def lower(xs: Indices, ys: Indices, minima: _Minima) -> None:
+        better = np.flatnonzero(minima.value[: len(xs)] < least[xs])
+        least[xs[better]] = minima.value[better]
+        partner[xs[better]] = among[ys[minima.place[better]]]
+
     left, right = _factors(geometry, axes, among)
-    least = np.full(len(among), np.inf)
     for head in heads.tolist():
         one, own = np.full(len(among), among[head]), np.flatnonzero(kinds == head)
         bound = required.binds(one, among) | required.binds(among, one)
@@ -74,9 +99,9 @@ def least_distances(
         parts = [own[start : start + step] for start in range(0, len(own), step)]
         minima = spread(partial(_minima, left, right[others]), parts if len(others) else [])
         for part, (by_row, by_column) in zip(parts, minima, strict=False):
-            least[part] = np.minimum(least[part], by_row)
-            least[others] = np.minimum(least[others], by_column)
-    return (least * geometry.threshold).clip(0)
+            lower(part, others, by_row)
+            lower(others, part, by_column)
+    return (least * geometry.threshold).clip(0), partner
 
 
 def _factors(geometry: Geometry, axes: Indices, among: Indices) -> tuple[Array, Array]:
@@ -102,19 +127,34 @@ def _factors(geometry: Geometry, axes: Indices, among: Indices) -> tuple[Array, 
     return np.array(left, np.float32).T.copy(), np.array(right, np.float32).T.copy()
 
 
-def _minima(left: Array, right: Array, rows: Indices) -> tuple[Array, Array]:
+def _minima(left: Array, right: Array, rows: Indices) -> tuple[_Minima, _Minima]:
     """The least product in each of some rows, and in each column."""
-    left = left[rows]
-    by_row, by_column = (
-        np.full(len(left), np.inf, left.dtype),
-        np.full(len(right), np.inf, left.dtype),
-    )
-    for first in range(0, len(right), _BLOCK):
+    left, room = left[rows], np.empty(_BLOCK**2 + _LANES, np.float32)
+    by_row, by_column = _Minima.none(len(left)), _Minima.none(len(right))
+    for column in range(0, len(right), _BLOCK):
         checkpoint()
-        columns = slice(first, first + _BLOCK)
-        for start in range(0, len(left), _BLOCK):
-            some = slice(start, start + _BLOCK)
-            products = left[some] @ right[columns].T
-            np.minimum(by_row[some], products.min(axis=1), out=by_row[some])
-            np.minimum(by_column[columns], products.min(axis=0), out=by_column[columns])
+        for row in range(0, len(left), _BLOCK):
+            one, other = left[row : row + _BLOCK], right[column : column + _BLOCK].T
+            products = room[: len(one) * other.shape[1]].reshape(len(one), -1)
+            _note_minima(np.matmul(one, other, out=products), row, column, by_row, by_column)
     return by_row, by_column
+
+
+@kernel
+def _note_minima(
+    products: Array, row: int, column: int, by_row: _Minima, by_column: _Minima
+) -> None:
+    """Take in a block of products that begins at a row and a column. Few are new minima."""
+    height, width = products.shape
+    for x in range(row, row + height):
+        for start in range(0, width, _LANES):
+            values = load(products, (x - row) * width + start, _LANES)
+            news = values <= larger(load(by_column.value, column + start, _LANES), by_row.value[x])
+            news &= ALL >> np.uint64(64 - min(width - start, _LANES))
+            while news:
+                y = column + start + lowest(news)
+                value, news = products[x - row, y - column], news & (news - ONE)
+                if value < by_row.value[x]:
+                    by_row.value[x], by_row.place[x] = value, y
+                if value < by_column.value[y]:
+                    by_column.value[y], by_column.place[y] = value, x
