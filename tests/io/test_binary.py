@@ -97,18 +97,41 @@ X, Y = np.array([[1.5, 2], [3, np.nan], [0, 1]]), np.array([1, 2, 1])
         matlab({"wine": np.column_stack([X, Y])}),
         matlab({"wine": np.column_stack([X, Y])}, format="4"),
         matlab({"X": X, "Y": Y[:, None]}, do_compression=True),
+        matlab({"X": X, "Y": np.eye(2)[Y - 1]}),
+        matlab({"X": X.T, "targets": np.eye(2)[Y - 1].T}),
         matlab({"Y": Y, "X": csc_matrix(X), "n": 3}),
         matlab({"fea": X.T, "gnd": Y}),
         matlab({"set": {"X": X, "y": Y.astype(str).astype(object)}}),
         matlab({"X": X, "Y": Y, "folds": np.eye(3), "weights": Y * 2}),
     ],
-    ids=["matrix", "version 4", "X and Y", "sparse", "by columns", "struct", "others"],
+    ids=[
+        "matrix",
+        "version 4",
+        "X and Y",
+        "one-hot",
+        "one-hot by columns",
+        "sparse",
+        "by columns",
+        "struct",
+        "others",
+    ],
 )
 def test_matlab(read, cells, content):
     assert list(cells(read(content)).values()) == [[1.5, 3, 0], [2, None, 1], [1, 2, 1]]
 
 
+def test_a_matlab_matrix_of_one_column(read, cells):
+    assert cells(read(matlab({"X": X[:, :1], "Y": Y}))) == {"c1": [1.5, 3, 0], "Y": [1, 2, 1]}
+
+
+def test_formulas_without_stored_results_are_noted(read):
+    table = read(workbook([["a", "twice", "class"], [1, "=A2*2", "p"], [2, "=A3*2", "q"]]))
+    assert any("no value in twice" in note for note in table.notes)
+
+
 def test_matlab_files_that_leave_a_doubt(read):
+    with pytest.raises(MinreductError, match="Y holds several decisions"):
+        read(matlab({"X": X, "Y": np.ones((3, 2))}))
     with pytest.raises(MinreductError, match="several matrices: A, B"):
         read(content := matlab({"A": X, "B": np.eye(4)}))
     assert len(read(content, sheet="B")) == 4

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from minreduct.errors import MinreductError
 from minreduct.table import MISSING, Kind, Table
 from minreduct.table.parsing import bulk
-from minreduct.table.parsing.cells import members
+from minreduct.table.parsing.cells import interval, members
 from minreduct.table.parsing.numeric import as_float64, code_numbers
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -277,3 +277,18 @@ def test_bytes_are_text(cells, dtype):
 def test_nat_is_missing_among_dates(cells):
     table = Table(pa.record_batch({"x": ["2020-01-01", "NaT"]}), None)
     assert cells(table) == {"x": [pd.Timestamp("2020-01-01"), None]}
+
+
+@pytest.mark.parametrize("shape", ["[{}.5, {}]", "[{}.5,{}]", "[{},5; {}]", "[{},5, {}]"])
+@pytest.mark.parametrize(
+    "odd", [None, "", "7", "[1 , 2]", "[1;2]", "(1, 2)", "[1, 2", "[, ]", "[]"]
+)
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string()])
+def test_intervals_in_bulk_are_those_of_single_cells(shape, odd, kind):
+    texts = [*(shape.format(n, n + 2) for n in range(45)), odd, shape.format(0, 1)]
+    decimal = "," if ",5" in shape else "."
+    chunks = pa.chunked_array([pa.array(["x", *texts[:9]], kind)[1:], [], texts[9:]], kind)
+    if found := bulk.measures(chunks, (), decimal):
+        expected = [interval(one, decimal) if one else (np.nan,) * 2 for one in texts]
+        np.testing.assert_array_equal(found[0], expected)
+    assert found or odd

@@ -20,6 +20,11 @@ _CLASSES = ("y", "gnd", "label", "labels", "class", "classes", "target", "target
 
 def read_matlab(data: bytes, layout: Layout) -> Raw:
     variables = read_by_library(lambda: _variables(data), "MATLAB data")
+    for name, one in variables.items():
+        if name.lower() in _MATRICES and one.ndim == 1:
+            variables[name] = one[:, None]
+        elif name.lower() in _CLASSES and one.ndim == 2:
+            variables[name] = _classes(one)
     matrices = [name for name, one in variables.items() if one.ndim == 2]
     if not matrices:
         raise MinreductError(
@@ -28,6 +33,11 @@ def read_matlab(data: bytes, layout: Layout) -> Raw:
     if layout.sheet is not None:
         matrices = [one_of(str(layout.sheet), matrices, "matrix")]
     name = _only(matrices, _MATRICES, "matrices", "Name one as the sheet (--sheet)")
+    if several := [other for other in matrices if other != name and other.lower() in _CLASSES]:
+        raise MinreductError(
+            f"{several[0]} holds several decisions for each row. Save one of them as Y, "
+            f"or read {name} alone by naming it as the sheet (--sheet)."
+        )
     matrix = variables[name].T if layout.transpose else variables[name]
     vectors = {other: one for other, one in variables.items() if one.ndim == 1}
     notes = []
@@ -72,6 +82,15 @@ def _plain(array: Any) -> Any:
         return array
     flat = [None if isinstance(one, np.ndarray) and not one.size else one for one in array.flat]
     return objects(flat).reshape(array.shape)
+
+
+def _classes(matrix: Any) -> Any:
+    """The classes, numbered from 1, if the matrix marks each row's with a 1; else the matrix."""
+    if matrix.dtype.kind in "biuf" and np.isin(matrix, (0, 1)).all():
+        for axis in 1, 0:
+            if (matrix.sum(axis) == 1).all():
+                return matrix.argmax(axis) + 1
+    return matrix
 
 
 def _only(names: list[str], usual: tuple[str, ...], what: str, fix: str) -> str:

@@ -36,6 +36,11 @@ def read_workbook(data: bytes, layout: Layout) -> Raw:
 
     head = [list(map(text_of, row)) for row in cells[rows[:HEAD]]]
     raw = table_on(Sheet(head, (rows[:HEAD] + 1).tolist(), body), layout)
+    if empty := [name for name, column in raw.columns.items() if all(c is None for c in column)]:
+        notes.append(
+            f"There is no value in {listing(empty)}. For formulas, open the workbook and save it, "
+            "which stores their results."
+        )
     raw.notes[:0] = notes
     return raw
 
