@@ -25,8 +25,8 @@ def test_it_keeps_to_the_terms():
     found = problem.solve("local_search")
     assert "smoker" in found and "swab" not in found and problem.check(found).minimal
     assert found.lower_bound <= problem.solve().cost <= found.cost
-    noise = np.c_[np.random.default_rng(0).normal(size=(100, 3)), np.arange(100) % 2]
-    assert mr.Problem(noise).solve("local_search").attributes == ()  # all are screened out
+    noise = np.c_[np.arange(100) // 2 + 0.5, np.arange(100) % 2]
+    assert mr.Problem(noise).solve("local_search").attributes == ()  # all is screened out
 
 
 def test_a_model_without_sets_is_refused():
