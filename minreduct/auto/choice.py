@@ -48,6 +48,8 @@ def choose(
         return Choice(table, *declared, cuts=limits)
     if table.target is None:
         return Choice(table, *_symbolic_model(table))
+    if len(table.target.levels) == 1:
+        return Choice(table, _symbolic_model(table)[0], "there is only one class", cuts=limits)
     scant = _too_little_evidence(table)
     ids = [] if scant else [one for one in repeated_ids(table.columns) if one.name not in kept]
     measured = _measured([column for column in table.columns if column not in ids])

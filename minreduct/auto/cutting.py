@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minreduct.auto.sample import without_copies
+from minreduct.auto.copies import without_copies
 from minreduct.auto.scattering import MANY_LABELS, has_labels, repeated_ids, scatters
 from minreduct.auto.screening import missing_by_class, screen
 from minreduct.auto.thresholds import needs_cuts, place_cuts
@@ -71,7 +71,7 @@ def cut_and_screen(
     columns = sorted(
         (one for one in table.columns if one.name not in reasons), key=lambda one: str(one.name)
     )
-    rows = without_copies([one for one in table.columns if one.name not in excluded], table.target)
+    rows = without_copies(table.columns, table.target.codes)
     passed, bins, scattering = _fit(columns, table.target.codes, rows, kept)
     for group in groups:
         if not passed.isdisjoint(group):

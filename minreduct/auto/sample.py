@@ -1,4 +1,4 @@
-"""The rows that evidence is drawn from, and their columns at the resolutions that it needs."""
+"""How many rows evidence needs, and their columns at the resolutions that it needs."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,7 @@ import numpy as np
 from pandas import factorize
 
 from minreduct.auto.bayes_factors import Grid
-from minreduct.auto.scattering import repeated_ids
-from minreduct.support.bits import Array, Indices
+from minreduct.support.bits import Array
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Column
 from minreduct.table.bins import level_counts
@@ -21,39 +20,6 @@ LEADERS = 6
 """The strongest columns, with regard to which others are judged and cut."""
 _ROWS_PER_STRATUM = 12
 """With fewer on average, strata show too little to judge by."""
-_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-"""2^64 over the golden ratio, which is odd."""
-
-
-def without_copies(columns: Sequence[Column], target: Column) -> Indices | None:
-    """One of each set of equal rows, if they must be copies; None if all rows are to count.
-
-    Rows that agree in a fine measurement, and never disagree in class, were not measured twice:
-    a join or resampling repeated them. Counted again, they would make chance look like evidence.
-    So would the rows of one id, if each id has one class.
-    """
-    rows = len(target.codes)
-    for column in repeated_ids(columns):
-        order = np.random.default_rng(0).permutation(rows)  # an id's first row may be untypical
-        firsts = _firsts_if_agreed(column.codes[order], target.codes[order])
-        if firsts is not None and len(firsts) >= FEWEST_ROWS:
-            return np.sort(order[firsts])
-    finest = max((len(column.levels) for column in columns if is_measure(column)), default=0)
-    if not FEWEST_ROWS <= finest < rows:
-        return None
-    keys = np.zeros(rows, np.uint64)
-    for column in columns:
-        checkpoint()
-        keys = (keys + column.codes.astype(np.uint64)) * _HASH_FACTOR
-        keys ^= keys >> np.uint64(32)
-    firsts = _firsts_if_agreed(keys, target.codes)
-    return firsts if firsts is not None and len(firsts) < min(rows, 2 * finest) else None
-
-
-def _firsts_if_agreed(keys: Array, classes: Array) -> Indices | None:
-    """The first row with each key, if no two rows with one key differ in class."""
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return np.sort(firsts) if (classes[firsts][places] == classes).all() else None
 
 
 def has_order(column: Column) -> bool:

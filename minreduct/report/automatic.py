@@ -27,7 +27,7 @@ def set_aside(formulation: TableFormulation) -> Iterator[str]:
     wordings = {
         BY_CHANCE: f"no more about {choice.table.decision} than chance would, alone or in a pair",
         CONSTANT: "only one value",
-        AN_ID: "only an id, by the heading (keep it to use it)",
+        AN_ID: "a repeated id (keep it to use it)",
         SCATTERING: "little for so many labels, and would win by scattering the rows",
         ONLY_MISSING: "something only by which cells are missing (give those a value to use it)",
     }

@@ -33,9 +33,11 @@ def small_region(formulation: TableFormulation) -> list[str]:
     rows = formulation.system.generalized.positive_rows
     if rows / len(table) >= SMALL_REGION:
         return []
+    choice = formulation.choice
+    which = ", as cut," if choice.screened else " not set aside" if choice.set_aside else ""
     return [
         f"The positive region covers {f'only {rows:,}' if rows else 'none'} of the "
-        f"{len(table):,} rows: even all attributes leave {'the rest' if rows else 'each'} "
+        f"{len(table):,} rows: even all attributes{which} leave {'the rest' if rows else 'each'} "
         "in conflict with a row of another class."
     ]
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minreduct.auto.copies import without_copies
 from minreduct.auto.decision import with_classes
-from minreduct.auto.sample import FEWEST_ROWS, FEWEST_ROWS_PER_CLASS, without_copies
+from minreduct.auto.sample import FEWEST_ROWS, FEWEST_ROWS_PER_CLASS
 from minreduct.errors import MinreductError
 from minreduct.formulation.of_table import TableFormulation
 from minreduct.methods.solving import solve
@@ -85,7 +86,7 @@ def _named(table: Table, names: Sequence[Name]) -> list[Column]:
 def _drawn(table: Table) -> Indices:
     """Rows at random, in order of class, so that dealing them out gives each fold its share."""
     assert table.target is not None
-    rows = without_copies(table.columns, table.target)
+    rows = without_copies(table.columns, table.target.codes)
     rows = np.random.default_rng(0).permutation(len(table) if rows is None else rows)[:_MOST_ROWS]
     return rows[np.argsort(table.target.codes[rows], kind="stable")]
 

@@ -30,7 +30,8 @@ class Induction:
         table, self._model = system.table, system.model
         assert table.target is not None
         self._columns = [table.columns[place] for place in np.flatnonzero(chosen)]
-        self._judged = table.columns if chosen.mean() >= _NEARLY_ALL else self._columns
+        is_nearly_all = chosen.sum() >= _NEARLY_ALL * len(chosen)
+        self._judged = table.columns if is_nearly_all else self._columns
         self._decision = scale_of_decision(table.target, self._model)
         self._seeds = counted_classes[table.target.codes]
         self.scales, self.forgives = [self._decision], False

@@ -168,7 +168,8 @@ class Rules:
                 f"They name a class for {named.mean():.1%} of the table's rows, and the right one "
                 f"for {self._marks[named].mean():.1%} of those. Expect less on new rows."
             )
-        if self._forgives and confidence is None and self._drafts:
+        has_exceptions = any(draft.confidence < 1 for draft in self._drafts)
+        if self._forgives and confidence is None and has_exceptions:
             yield (
                 "They allow exceptions, and keep only conditions that are more than chance. "
                 "For certain rules, give a min_confidence (--min-confidence) of 1."

@@ -57,6 +57,14 @@ def test_copies_of_rows_are_no_evidence():
     assert answer(pd.concat([frame] * 6, ignore_index=True)) == set()
 
 
+@pytest.mark.filterwarnings("error")
+def test_one_class_is_not_screened_and_no_columns_need_no_rules():
+    problem = mr.Problem(noise().assign(d=1))
+    assert (problem.set_aside, problem.solve().size) == ({}, 0)
+    problem = mr.Problem(noise().assign(d=np.arange(400) % 2))
+    assert (problem.attributes, problem.rules().attributes) == ((), ())
+
+
 def test_a_pair_is_found_among_thousands_of_columns():
     frame = pd.DataFrame(np.random.default_rng(0).random((200, 1500)))
     assert answer(frame.assign(d=(frame[7] > 0.5) ^ (frame[1234] > 0.5))) == {7, 1234}

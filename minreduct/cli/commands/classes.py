@@ -140,7 +140,8 @@ def inseparable(file: File, options: Options) -> None:
         problem = options.table_problem(file)
         frame = problem.inseparable(named=True)
         introduce(problem)
-    note(f"{len(frame):,} of {counted(len(problem.table), 'row')} cannot be separated.")
+    as_cut = ", once cut" if problem.cuts else ""
+    note(f"{len(frame):,} of {counted(len(problem.table), 'row')} cannot be separated{as_cut}.")
     _show_rows(frame.rename_axis("row").reset_index(), options.json)
 
 

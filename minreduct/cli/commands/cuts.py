@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+from minreduct.auto.decision import with_classes
 from minreduct.cli.help_page import HelpAll
 from minreduct.cli.options.preparing import Preparation
 from minreduct.cli.options.reading import Reading
@@ -37,12 +38,12 @@ def cuts(
     interruption = None
     found: Any
     with Run.start(time_limit, jobs).active(), working("Finding thresholds"):
-        table = preparation.prepare(reading.read(file))
+        table = with_classes(preparation.prepare(reading.read(file)))
         try:
             found = minimum_cuts(table.without(split(exclude, table.attributes)), method, None)
         except Interrupted as error:
             found, interruption = error.best, error
-    for line in found.table.notes:
+    for line in table.notes:
         note(line)
     if json:
         show_json(found.to_dict())
