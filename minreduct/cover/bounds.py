@@ -19,11 +19,15 @@ from minreduct.cover.constraints import (
 )
 from minreduct.cover.cover import Cover
 from minreduct.cover.heuristics import pruned, significance
-from minreduct.support.bits import Mask, core_of
+from minreduct.support.bits import Mask, core_of, toggled
 from minreduct.support.runtime import checkpoint
 
 _MOST_CONSTRAINTS, _MOST_BYTES = 1 << 16, 1 << 23
 """Each stack of each round starts by reading all of them."""
+_DEAR_VERDICT = 10_000_000
+"""Nanoseconds. With cheaper verdicts, pruning takes too little time to matter."""
+_LEFT_OUT_AT_ONCE = 4
+"""With more, the few constraints of an answer seldom single out each."""
 
 
 class Bounds:
@@ -102,8 +106,25 @@ class Bounds:
                 chosen[attribute] = True
                 need = need - rows[:, [attribute]]
         self.learn(*found)
+        if cover.oracle.effort > _DEAR_VERDICT:
+            self._learn_what_is_needed(chosen)
         self.offer(chosen)
         return np.concatenate(found)
+
+    def _learn_what_is_needed(self, sufficient: Mask) -> None:
+        """Leave out several attributes at once: one answer often shows that each is needed, which
+        spares pruning a verdict for each. It stops once an answer has not."""
+
+        def doubtful() -> list[int]:
+            free = np.flatnonzero(sufficient & ~self.cover.kept).tolist()
+            return [a for a in free if not len(unmet(self.constraints, toggled(sufficient, a), 1))]
+
+        left = doubtful()
+        while len(left) >= _LEFT_OUT_AT_ONCE:
+            self.learn(self.cover.missed(toggled(sufficient, left[:_LEFT_OUT_AT_ONCE])))
+            before, left = left, doubtful()
+            if len(before) - len(left) < 2:
+                return
 
 
 def reduct_within(cover: Cover, sufficient: Mask, known: Constraints) -> Mask:
