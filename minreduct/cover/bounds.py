@@ -1,5 +1,4 @@
-"""What is known so far: the best reduct, a proved lower bound, and the constraints that were
-met."""
+"""What is known so far: the best reduct, a proved lower bound, and some constraints."""
 
 import math
 from collections.abc import Callable
@@ -69,8 +68,7 @@ class Bounds:
             self._report(self)
 
     def learn(self, *constraints: Constraints) -> None:
-        """Add constraints. Of very many older ones, the easiest go: the oracle has them if need
-        be."""
+        """Add constraints. Of very many older ones, the easiest go: the oracle still has them."""
         if any(len(batch) for batch in constraints):
             news = tidied(np.concatenate(constraints))
             self.constraints = merged(
@@ -82,8 +80,7 @@ class Bounds:
         return self.cover.kept | core_of(members(self.constraints), self.cover.width)
 
     def complete(self, chosen: Mask) -> Constraints:
-        """Extend a candidate greedily by the constraints it misses, offer it, and return those
-        constraints."""
+        """Extend a candidate greedily, offer it, and return the constraints that it missed."""
         cover, chosen = self.cover, chosen.copy()
         found = [self.constraints[:0]]
         if cover.oracle.allowance:  # its constraints are few and weak, and its measure guides well

@@ -60,6 +60,11 @@ class Cover:
         return int(self.costs[self.free].max(initial=1))
 
     @lazy
+    def stride(self) -> int:
+        """The least step from one budget to the next that is worth a proof of its own."""
+        return max(self.cheapest, int(np.median(self.costs[self.free])) // 2)
+
+    @lazy
     def _unrestricted(self) -> bool:
         return bool(self.allowed.all())
 

@@ -8,7 +8,7 @@ from minreduct.criteria.criterion import Criterion
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.measures.block_measure import Entries
 from minreduct.relations.objects import first_alike
-from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.relations.required_pairs import RequiredPairs, incomparable_codes
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import checkpoint
 
@@ -41,6 +41,11 @@ class ClassCounts:
     def commonest(self) -> Mask:
         return np.asarray(self.counts == self.over_block(np.maximum, self.counts))
 
+    @property
+    def tied(self) -> bool:
+        """Some block has two commonest classes."""
+        return bool(self.commonest.sum() > len(self.starts))
+
 
 class ByBlocks(Criterion):
     """Objects must stay apart when their blocks differ in what it looks at."""
@@ -53,8 +58,8 @@ class ByBlocks(Criterion):
 
     def required_pairs(self, system: DecisionSystem) -> RequiredPairs:
         cells = ClassCounts(system, system.everything)
-        labels = _labels(cells, self.marks(cells)).astype(np.uint64)[:, None]
-        codes = labels | (~labels << np.uint64(32))  # none of these lies within another
+        labels = _labels(cells, self.marks(cells))
+        codes = incomparable_codes(labels.max() + 1)[labels]
         return RequiredPairs(codes, ~codes)
 
     def entries(self, system: DecisionSystem) -> Entries:

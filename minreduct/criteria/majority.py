@@ -43,11 +43,8 @@ class Majority(ByBlocks):
 
     def oracle(self, system: DecisionSystem, whole: PairOracle, quality: float) -> TableOracle:
         """With ties, pairs can't say it: of three objects, each two may share a commonest class."""
-        measure, cells = (
-            self.measured(system, whole.required),
-            ClassCounts(system, system.everything),
-        )
+        measure = self.measured(system, whole.required)
         slack = measure.slack(quality)
-        if slack == measure.floor and cells.commonest.sum() == len(cells.starts):
+        if slack == measure.floor and not ClassCounts(system, system.everything).tied:
             return Guided(whole, measure)
         return Approximate(whole, measure, slack)

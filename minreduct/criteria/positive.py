@@ -43,9 +43,9 @@ class PositiveRegion(Criterion):
         return system.objects.counts * self._region(system)
 
     def measured(self, system: DecisionSystem, required: RequiredPairs) -> TableMeasure:
-        return (
-            self._memberships(system) if system.model.graded else super().measured(system, required)
-        )
+        if system.model.graded:
+            return self._memberships(system)
+        return super().measured(system, required)
 
     def exceptions(self, system: DecisionSystem, required: RequiredPairs, chosen: Mask) -> Mask:
         had, kept = self.kept(system, required, chosen)
@@ -72,7 +72,7 @@ class PositiveRegion(Criterion):
             return whole if quality == 1 else Approximate(whole, measure, measure.slack(quality))
         if system.model.monotone:
             return super().oracle(system, whole, quality)
-        target = math.ceil(quality * self.rows(system).sum() - 1e-9)
+        target = math.ceil(quality * self.rows(system).sum() - TOLERANCE)
         return Nonmonotone(system, self._counted(system), target)
 
     def check(self, table: Table, model: Model | None, quality: float) -> None:

@@ -50,18 +50,15 @@ class _OwnRadii(Tolerance):
         return xs[closest], ys[closest]
 
     def helps(self, chosen: Mask, required: RequiredPairs, attribute: int) -> bool:
-        xs, labels = (
-            np.flatnonzero(self.partners(chosen, required)[0] != NOBODY),
-            self._measure.labels,
-        )
+        xs = np.flatnonzero(self.partners(chosen, required)[0] != NOBODY)
+        labels = self._measure.labels
         now, alone = (
             distance_tables(self.geometry, some, xs, np.arange(len(labels)))
             for some in (chosen, mask_of(attribute, len(chosen)))
         )
         for (part, distances), (_, its_own) in zip(now, alone, strict=True):
             radii, rival = self._radii[xs[part], None], labels[xs[part], None] != labels
-            if (
-                rival & (distances < radii) & (its_own > 0 if self.summed else its_own >= radii)
-            ).any():
+            widens = its_own > 0 if self.summed else its_own >= radii
+            if (rival & (distances < radii) & widens).any():
                 return True
         return False

@@ -36,10 +36,8 @@ def distance_tables(
 @inline
 def widen_all(geometry: Geometry, axis: int, x: int, lo: Array, hi: Array, totals: Array) -> None:
     """Add one axis to the distances from x to some spans."""
-    x_lo, x_hi = (
-        geometry.lo[axis, x] - geometry.down[axis],
-        geometry.hi[axis, x] + geometry.up[axis],
-    )
+    x_lo = geometry.lo[axis, x] - geometry.down[axis]
+    x_hi = geometry.hi[axis, x] + geometry.up[axis]
     cap, power = geometry.cap[axis], geometry.power
     for y in range(len(totals)):
         totals[y] = widened(totals[y], x_lo, x_hi, lo[y], hi[y], cap, power)

@@ -25,7 +25,7 @@ def row_excuses(
 
 def entry_excuses(relation: Relation, entries: Entries, price: int, chosen: Mask) -> SoftRows:
     """Two entries of different classes are told apart, or else one is dropped: a bireduct."""
-    pairs = np.array(near_entries(relation, entries, chosen)).T
+    pairs = np.array(_near_entries(relation, entries, chosen)).T
     objects = entries.objects[pairs[:, 0]], entries.objects[pairs[:, 1]]
     return _soft(relation, objects, pairs, price * entries.weights[pairs])
 
@@ -35,7 +35,7 @@ def pair_excuses(relation: Relation, entries: Entries, sift: bool, chosen: Mask)
 
     With `sift`, those that no attributes tell apart count for nothing.
     """
-    first, second = near_entries(relation, entries, chosen)
+    first, second = _near_entries(relation, entries, chosen)
     xs, ys = entries.objects[first], entries.objects[second]
     weights = entries.weights[first].astype(np.int64) * entries.weights[second]
     if sift:
@@ -44,7 +44,7 @@ def pair_excuses(relation: Relation, entries: Entries, sift: bool, chosen: Mask)
     return _soft(relation, (xs, ys), excuses[:, None], weights[:, None])
 
 
-def near_entries(relation: Relation, entries: Entries, chosen: Mask) -> Pairs:
+def _near_entries(relation: Relation, entries: Entries, chosen: Mask) -> Pairs:
     """Some pairs of entries that are left together, the first with the higher label."""
     found, room = [np.empty((2, 0), np.intp)], 1 + _MOST_CELLS // len(chosen)
     askers = np.random.default_rng(np.flatnonzero(chosen)).permutation(len(entries.objects))

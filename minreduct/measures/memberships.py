@@ -11,7 +11,7 @@ from minreduct.measures.rooms import NEAREST
 from minreduct.models.model import TOLERANCE
 from minreduct.relations.decisions import Decisions, contradictions
 from minreduct.relations.relation import NOBODY, Pairs, Relation
-from minreduct.relations.spatial.boxes import WIDEST, Geometry
+from minreduct.relations.spatial.boxes import Geometry
 from minreduct.support.bits import Array, Indices, Mask
 from minreduct.support.runtime import lazy, spread
 
@@ -76,9 +76,8 @@ class Memberships(RivalMeasure):
         return float(self.counts @ (self.full - degrees).clip(0)), (xs, ys)
 
     def losses(self, chosen: Mask, attributes: Indices) -> Array:
-        return np.asarray(
-            (self.full - self.nearest(chosen, attributes)[0][1:]).clip(0) @ self.counts
-        )
+        degrees = self.nearest(chosen, attributes)[0][1:]
+        return np.asarray((self.full - degrees).clip(0) @ self.counts)
 
     def reach(self) -> Array:
         return self.full
@@ -93,7 +92,7 @@ class Memberships(RivalMeasure):
         xs, ys = xs[xs != NOBODY], ys[xs != NOBODY]
         shares = np.ceil((self.relation.distances(xs, ys) / self.full[xs, None]).clip(0, 1) * NEED)
         reached = np.zeros(len(xs))
-        if self.relation.geometry.power == WIDEST:
+        if not self.adds_up:
             reached = shares[:, chosen].max(axis=1, initial=0).clip(0, NEED - 1)
         shares = (shares - reached[:, None]).clip(0).astype(np.uint8)
         needs = NEED - reached.astype(np.int64)

@@ -219,10 +219,8 @@ def _survivors(
                 news, link["counted"] = link["lost"] ^ link["counted"], link["lost"]
                 lost_rows = raised(lost_rows, news, filled(weight, LANES))
             since = int(heads[place - 1])
-            hopeful, due = (
-                hopeful & (lost_rows <= most),
-                place + _FIRST_COUNT + (place - since) // 2,
-            )
+            hopeful &= lost_rows <= most
+            due = place + _FIRST_COUNT + (place - since) // 2
     blocks.work[0] += 20 + 6 * place + 2 * pairs
     return hopeful
 

@@ -29,6 +29,8 @@ _FOLLOWED_PER_SLACK = 8
 """A candidate that loses an eighth of the objects is then ruled out by the first ones followed."""
 _CELLS_AT_ONCE = 1 << 22
 """Pairs times attributes: about a hundredth of a second."""
+_ANY_DISTANCE = 1e-30
+"""The reach under a relation in which any distance at all tells a pair apart."""
 
 
 class RivalMeasure(TableMeasure):
@@ -49,16 +51,20 @@ class RivalMeasure(TableMeasure):
 
     def reach(self) -> Array:
         """For each object, the distance that tells a rival from it."""
-        return np.full(
-            len(self.weights), self.relation.threshold if self.relation.summed else 1e-30
-        )
+        reach = self.relation.threshold if self.relation.summed else _ANY_DISTANCE
+        return np.full(len(self.weights), reach)
+
+    @property
+    def adds_up(self) -> bool:
+        """Attributes' distances are summed. Otherwise only the largest counts."""
+        return self.relation.summed and self.relation.geometry.power != WIDEST
 
     def likeness(self, attribute: int) -> Hashable:
         geometry = self.relation.geometry
         axes = slice(*np.searchsorted(geometry.owner, [attribute, attribute + 1]))
         if not (geometry.lo[axes].max(axis=1) > geometry.hi[axes].min(axis=1)).any():
             return None
-        if self.relation.summed and geometry.power != WIDEST:  # a repeat adds to the distance
+        if self.adds_up:  # a repeat adds to the distance
             return attribute
         fields = geometry.lo, geometry.hi, geometry.cap, geometry.down, geometry.up
         return b"".join(field[axes].tobytes() for field in fields)
@@ -90,8 +96,7 @@ class _Rivals(Relaxation):
         self, measure: RivalMeasure, kept: Mask, attributes: Indices, costs: Array,
         objects: Indices, pairs: Array,
     ) -> None:  # fmt: skip
-        self._measure, self._kept, relation = measure, np.flatnonzero(kept), measure.relation
-        self._summed = relation.summed and relation.geometry.power != WIDEST
+        self._measure, self._kept, self._summed = measure, np.flatnonzero(kept), measure.adds_up
         self._objects, self._pairs = objects, pairs
         self._place_of = np.full(len(measure.weights), NOBODY)
         self._place_of[self._objects] = np.arange(len(self._objects))
@@ -123,9 +128,8 @@ class _Rivals(Relaxation):
         lost = np.flatnonzero((pairs[0] != NOBODY) & (self._measure.weights > 0))
         followed = self._place_of[lost] != NOBODY
         others = lost[~followed]
-        lost = np.append(
-            lost[followed], others[:: 1 + 16 * len(others) // (len(self._objects) + 1)]
-        )
+        stride = 1 + 16 * len(others) // (len(self._objects) + 1)  # few at a time are displaced
+        lost = np.append(lost[followed], others[::stride])
         return loss, (lost, np.array([pairs[0][lost], pairs[1][lost]]))
 
     def learn(self, lessons: Sequence[Any]) -> bool:
@@ -182,14 +186,12 @@ class _Rivals(Relaxation):
         for start in range(0, len(slots), step):
             part = slots[start : start + step]
             shares = self._shares_of(self._attributes, part)
-            _spread(shares, part, self._summed, self._shares)
+            _store_shares(shares, part, self._summed, self._shares)
 
     def _shares_of(self, attributes: Indices, slots: Indices) -> Array:
         checkpoint()
-        geometry, shares = (
-            self._measure.relation.geometry,
-            np.empty((len(attributes), len(slots)), np.uint8),
-        )
+        geometry = self._measure.relation.geometry
+        shares = np.empty((len(attributes), len(slots)), np.uint8)
         # A graded rival's room stands for its loss. Any other is near as long as it has some.
         full = NEED if self._measure.counting == NEAREST else (NEED - 1) * SURELY
         xs, ys = self._pairs.reshape(2, -1).take(slots, axis=1)
@@ -221,7 +223,7 @@ def _measure_shares(
 
 
 @kernel
-def _spread(shares: Array, slots: Array, summed: bool, tables: _Shares) -> None:
+def _store_shares(shares: Array, slots: Array, summed: bool, tables: _Shares) -> None:
     """Put some slots' shares into the tables, from the last place to the first."""
     last = len(shares) - 1
     for place in range(last, -1, -1):

@@ -5,8 +5,6 @@ import math
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from minreduct.cover.bounds import Bounds
 from minreduct.cover.branch_and_bound.cluster import Workers
 from minreduct.cover.branch_and_bound.endings import Endings
@@ -36,8 +34,7 @@ def solve_native(bounds: Bounds, executor: Any = None, most_steps: float = math.
     """Close the bounds, unless that takes more steps than it may."""
     cover, rounds = bounds.cover, Rounds()
     workers, local, endings = Workers(executor), LocalSearch(bounds), Endings(bounds)
-    stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
-    searched, threads = 0, 1
+    searched, threads, stride = 0, 1, cover.stride
     while not bounds.closed:
         gap = int(bounds.upper) - bounds.lower
         budget = bounds.lower + min(max(stride, gap // 16), gap) - 1

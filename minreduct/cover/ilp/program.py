@@ -43,8 +43,7 @@ class BackendError(MinreductError):
 
 @dataclass(frozen=True)
 class Program:
-    """Minimise the cost of 0-1 variables, with the `fixed` ones at 1, subject to the
-    constraints."""
+    """The cheapest 0-1 variables that meet the constraints, with the `fixed` ones at 1."""
 
     constraints: Constraints
     costs: Array

@@ -1,6 +1,7 @@
 """A local search for the least loss within a budget: drop one attribute, and add the best."""
 
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def exchanges(
     """
     random, chosen = np.random.default_rng(0), start.copy()
     frozen_until = np.zeros(cover.width, np.int64)
-    for move in range(1 << 62):
+    for move in count():
         verdicts, drop = 1, move > 0
         while (drop or cover.cost(chosen) > budget) and (chosen & cover.free).any():
             checkpoint()

@@ -59,8 +59,7 @@ class _Solver:
         self._start()
         if bounds.closed:
             return
-        stride = least_stride = max(cover.cheapest, int(np.median(cover.costs[cover.free])) // 2)
-        last_steps, last_subsets = self._measure.effort, 1
+        stride, last_steps, last_subsets = cover.stride, self._measure.effort, 1
         while not bounds.closed:
             # Only the budget just below the best answer is needed. Others give a bound meanwhile.
             cost, before = int(bounds.upper) - 1, search.steps
@@ -68,7 +67,7 @@ class _Solver:
                 cost = min(cost, bounds.lower + stride - 1)
             if self._rule_out(cost):
                 steps = search.steps - before
-                stride = 2 * stride if steps < 3 * last_steps else max(stride // 2, least_stride)
+                stride = 2 * stride if steps < 3 * last_steps else max(stride // 2, cover.stride)
                 last_steps, last_subsets = max(steps, 1), self._subsets(cost)
 
     def _start(self) -> None:

@@ -39,8 +39,7 @@ class LeastLosses:
     def __init__(self, cover: Cover, measure: Measure, sizes: range) -> None:
         self._cover = replace(cover, costs=np.ones_like(cover.costs))
         self._measure, self._sizes, self._step = measure, sizes, measure.tolerance or 1
-        self._floor = measure.floor
-        self._bound = self._floor if cover.allowed.all() else measure.loss(cover.allowed)
+        self._bound = measure.floor if cover.allowed.all() else measure.loss(cover.allowed)
         self._ideas: list[Found] = []
         self._promising = np.flatnonzero(cover.allowed)
         """The attributes, in the order in which they fill a subset up to its size."""
@@ -112,7 +111,7 @@ class LeastLosses:
         while 0 <= place < len(self.rows) and loss <= self.rows[place].loss - self._step:
             self.rows[place].chosen, self.rows[place].loss = chosen, loss
             place += 1
-            if loss < self._floor + self._step:
+            if self._is_whole(loss):
                 del self.rows[place:]
             if place < len(self.rows):
                 chosen, loss = self._extended(chosen, self._sizes[place])
@@ -138,5 +137,8 @@ class LeastLosses:
         self.rows.append(Least(chosen, loss, min(self._bound, loss)))
 
     def _wants_more(self) -> bool:
-        whole = bool(self.rows) and self.rows[-1].loss < self._floor + self._step
+        whole = bool(self.rows) and self._is_whole(self.rows[-1].loss)
         return len(self.rows) < len(self._sizes) and not whole
+
+    def _is_whole(self, loss: float) -> bool:
+        return loss < self._measure.floor + self._step

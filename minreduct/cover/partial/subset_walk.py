@@ -46,8 +46,8 @@ class Walk:
         self._levels, self._walk = relaxation.levels(deepest), relaxation.walk
         cheapest = np.minimum.accumulate(np.append(costs, budget + 1)[::-1])[::-1].copy()
         ahead, end, left = np.zeros((3, deepest + 1), np.int64)
-        left[0], hopeful = budget, np.zeros((deepest + 1, len(costs) + 64), np.uint8)
-        hopeful[0, : len(costs)] = costs <= budget
+        hopeful = np.zeros((deepest + 1, len(costs) + 64), np.uint8)  # a screen reads 64 at once
+        left[0], hopeful[0, : len(costs)] = budget, costs <= budget
         self._path = Path(ahead, end, left, hopeful, costs, cheapest)
         self._nodes, self._floor, self._depth = nodes, 0, -1
         self._start = int(self._levels.work[0])
