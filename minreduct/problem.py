@@ -213,7 +213,8 @@ class Problem(Solvable):
             formulation = self._formulation.including(names)
             system, counted = formulation.system, formulation.criterion.counted_classes
             chosen = formulation.terms.mask(names)
-            if not chosen.any() and (min_confidence or 1) < 1:  # wrong labels can empty the region
+            forgives = formulation.choice.screened if min_confidence is None else min_confidence < 1
+            if forgives and not chosen.any():  # wrong labels can empty the region
                 chosen = formulation.terms.allowed
             choice = None if formulation.options.named_model else formulation.choice
             return Rules(
@@ -245,7 +246,8 @@ class Problem(Solvable):
         DataFrame
             Indexed by size, with `attributes`, `value`, `cost`, `optimal` (no other subset of that
             size does better) and `enough`, which marks at most one row. A criterion's also has
-            `bound`, a proved limit on the value.
+            `bound`, a proved limit on the value; a prediction's has `chance`, what the luckiest
+            subset could reach. `attrs` holds `notes`, `cut_short` and, with costs, `budgets`.
 
         Examples
         --------

@@ -147,7 +147,7 @@ def _users_own(formulation: Formulation, method: Callable[[], Any]) -> Row:
 def _judged(formulation: Formulation, answer: Any) -> Row:
     """As it was answered, with any attribute that was set aside. Pruning is only noted."""
     terms, cover = formulation.terms, formulation.cover
-    asked: Terms = getattr(formulation, "asked_terms", terms)
+    asked: Terms = formulation.asked_terms
     given = asked.mask(answer)
     names = asked.named(given)
     row, chosen = {"unpruned_size": len(names), "attributes": names}, terms.mask(names)

@@ -8,8 +8,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from pandas import factorize
 
+from minreduct.auto.copies import without_copies
 from minreduct.support.bits import Array, Indices
 from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Column, Kind
@@ -22,7 +22,6 @@ _MOST_PAIRS = 4e10
 """Pairs of rows times columns: a few seconds, for scoring each column alone."""
 _MOST_CLASSES = 128
 """Memory grows with rows times classes."""
-_FEWEST_READINGS = 20
 
 _EVEN_SPREAD = 12**-0.5
 """The standard deviation of ranks, to which that of values is scaled."""
@@ -89,22 +88,9 @@ class Sample:
         return ranks.clip(max=_MOST_CLASSES - 1)[classes]
 
     def _originals(self, columns: Sequence[Column], classes: Array) -> Indices:
-        """All rows but copies, which would vote for each other whatever the columns.
-
-        Equal rows are copies if chance could not have made a single such pair, and some column of
-        measurements nearly names the rows. Mere labels may well agree for a reason.
-        """
-        count = len(classes)
-        keys, by_chance = classes.astype(np.int64), count**2.0
-        for column in columns:
-            checkpoint()
-            keys, distinct = factorize(keys * (len(column.levels) + 1) + column.codes + 1)
-            if len(distinct) == count:
-                return np.arange(count)
-            by_chance *= np.square(np.bincount(column.codes + 1) / count).sum()
-        rows = np.unique(keys, return_index=True)[1]
-        finest = max((len(one.levels) for one in columns if one.kind is Kind.NUMBER), default=0)
-        if by_chance > 1 or finest < max(len(rows) // 4, _FEWEST_READINGS):
+        """All rows but copies, which would vote for each other whatever the columns."""
+        count, rows = len(classes), without_copies(columns, classes)
+        if rows is None:
             return np.arange(count)
         self.notes.append(f"Repeated rows count once: {count - len(rows):,} are left out.")
         return rows
