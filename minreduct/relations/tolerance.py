@@ -8,9 +8,9 @@ import numpy as np
 
 from minreduct.cover.constraints import CONSTRAINTS_PER_ANSWER
 from minreduct.cover.oracle import Gain
-from minreduct.relations.objects import Objects
+from minreduct.relations.objects import Objects, first_alike
 from minreduct.relations.relation import Pairs, Relation
-from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.relations.required_pairs import RequiredPairs, incomparable_codes
 from minreduct.relations.spatial.boxes import Geometry
 from minreduct.relations.spatial.pair_search import PairSearch
 from minreduct.relations.spatial.splitting import LEAF
@@ -179,8 +179,11 @@ class Tolerance(Relation):
         """`neighbour_union`, were only objects of the same part neighbours."""
         # Each object is its own neighbour, so it need look only for the marks that it lacks.
         required, union = RequiredPairs(marks, ~marks), marks.copy()
+        # One that lacks none may still bear them for others, so both of a pair must stay.
+        codes = incomparable_codes(len(marks))[first_alike(marks.T)]
+        unlike = RequiredPairs(codes, ~codes)
         for part in parts:
-            among = self._search.suspects(chosen, required, part)
+            among = self._search.suspects(chosen, unlike, part)
             if len(among) > 1:
                 query = self._search.query(chosen, required, among)
                 union[query.tree.members] |= query.marks(query.tree.members)

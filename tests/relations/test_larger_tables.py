@@ -144,3 +144,13 @@ def test_the_collection_of_many_blocks_of_rows():
     least = {one for one in found if not any(other & one == other != one for other in found)}
     sets = mr.Problem(np.column_stack([cells, classes]), "classical", "pairs").sets()
     assert {sum(1 << place for place in members) for members in sets} == least
+
+
+@pytest.mark.parametrize("model", ["incomplete", "neighborhood"])
+@pytest.mark.parametrize("width", [20, 300])
+def test_a_row_is_contradicted_by_a_neighbour_that_has_its_class_too(model, width):
+    """The twins lack no class that the third row has, yet it must still see theirs."""
+    frame = pd.DataFrame(np.zeros((4, width)))
+    frame.iloc[2, 0], frame.iloc[3] = np.nan, 1
+    problem = mr.Problem(frame.assign(d=[0, 1, 0, 1]), model)
+    assert problem.quality() == 0.25

@@ -39,7 +39,10 @@ _FIRST_WAVE = 1024
 
 
 class PairSearch:
-    """Each method looks only at the pairs `among` some objects, given in ascending order."""
+    """Each method looks only at the pairs `among` some objects, given in ascending order.
+
+    In a symmetric geometry, all but `query` take a pair to be required both ways or not at all.
+    """
 
     def __init__(self, objects: Objects, geometry: Geometry) -> None:
         self.objects, self.geometry = objects, geometry
