@@ -28,11 +28,13 @@ def from_memory(data: Any) -> Raw:
 
 
 def _columns(frame: pd.DataFrame) -> list[Cells]:
-    """Numbers of one type are taken together: a Series costs more than a short column's reading."""
+    """A Series costs more than a short column's reading, so a wide frame is taken in blocks."""
+    if len(frame) >= frame.shape[1]:
+        return [_cells(series) for _, series in frame.items()]
     columns: list[Cells] = [None] * frame.shape[1]
     alike: dict[Any, list[int]] = {}
     for place, dtype in enumerate(frame.dtypes):
-        if isinstance(dtype, np.dtype) and dtype.isnative and len(frame) < frame.shape[1]:
+        if isinstance(dtype, np.dtype) and dtype.isnative:
             alike.setdefault(dtype, []).append(place)
         else:
             columns[place] = _cells(frame.iloc[:, place])

@@ -17,6 +17,8 @@ from minreduct.table.parsing.twins import Twins, pairs_of_ends
 _UNDECLARED = Declared()
 _LONG = 10_000
 """Shorter columns take so little time outside Python that threads would only wait on each other."""
+_MANY_CELLS = 500_000
+"""On frames of numbers, threads cost more than they saved at 300,000 cells."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Schema:
         return encode(name, cells, declared, self.spelling, raw.where)
 
     def columns(self, raw: Raw, names: list[Name]) -> dict[Name, Column]:
-        if len(raw.index) >= _LONG:
+        if len(raw.index) >= _LONG and len(raw.index) * len(names) >= _MANY_CELLS:
             return dict(zip(names, spread(lambda one: self.column(raw, one), names), strict=True))
         columns: dict[Name, Column] = {}
         known: dict[tuple[str, ...], tuple[Column, NDArray[np.int32]]] = {}
