@@ -41,12 +41,13 @@ class Schema:
         return encode(name, cells, declared, self.spelling, raw.where)
 
     def columns(self, raw: Raw, names: list[Name]) -> dict[Name, Column]:
-        if len(raw.index) >= _LONG and len(raw.index) * len(names) >= _MANY_CELLS:
+        is_long = len(raw.index) >= _LONG
+        if is_long and len(raw.index) * len(names) >= _MANY_CELLS:
             return dict(zip(names, spread(lambda one: self.column(raw, one), names), strict=True))
         columns: dict[Name, Column] = {}
         known: dict[tuple[str, ...], tuple[Column, NDArray[np.int32]]] = {}
         for count, name in enumerate(names, 1):
-            if not count % 50:
+            if is_long or not count % 50:
                 checkpoint()
             cells = raw.columns.get(name)
             if not isinstance(cells, Factorised) or name in self.declared or name in self.twins:
