@@ -77,6 +77,8 @@ class Tolerance(Relation):
         return union
 
     def undiscerned_pairs(self, chosen: Mask, required: RequiredPairs, enough: int = 256) -> Pairs:
+        if chosen.all():  # no pair is required that all attributes leave together
+            return self._everyone[:0], self._everyone[:0]
         enough = min(enough, max(_DISTANCES_AT_ONCE // 4 // self._width, 16))
         # A poor candidate shows it among a few objects, so look further only when it does not.
         stride = 1 << 3 * (max(len(self.objects) // _FIRST_LOOK, 1).bit_length() // 3)

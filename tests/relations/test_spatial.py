@@ -92,7 +92,7 @@ def test_a_partner_is_found_for_exactly_those_that_have_one(case, sift):
         assert left[xs[xs != NOBODY], ys[xs != NOBODY]].all()
         xs, ys = relation.undiscerned_pairs(chosen, required)
         assert left[xs, ys].all()
-        assert bool(len(xs)) == left.any()
+        assert bool(len(xs)) == (left.any() and not chosen.all())
 
 
 @pytest.mark.parametrize("pairs_each", [0, ROWS])
