@@ -73,11 +73,9 @@ class CutOracle(MonotoneOracle):
             return [self._within_blocks(chosen).take]
         most = max(_MOST_COUNTED_CELLS // len(self._columns), 1)
         pairs = self.pairs(chosen, most)
-        weights = self._counts[pairs].prod(axis=1).repeat(len(self._columns))
-        opened, closed = (
-            np.bincount(ends.ravel(), weights, self.width + 1) for ends in self._runs(pairs)
-        )
-        counts = (opened - closed).cumsum()[:-1]
+        changes = np.zeros(self.width + 1, np.int64)
+        _mark_runs(self.rows.codes, self._counts, self.starts, pairs, changes)
+        counts = changes.cumsum()[:-1]
         return [(counts if len(pairs) < most else counts + self._within_blocks(chosen)).take]
 
     def ranking(self) -> Indices:
@@ -164,6 +162,19 @@ def _count_parted(order: Array, codes: Array, members: Array, tallies: Array, ga
         tallies[kin] -= 2 * weight
         if codes[row] < len(gains):
             gains[codes[row]] = parted
+
+
+@kernel
+def _mark_runs(codes: Array, copies: Array, starts: Array, pairs: Array, changes: Array) -> None:
+    """Add each pair's weight at the start of each of its runs, and take it off at the end."""
+    for pair in range(len(pairs)):
+        x, y = pairs[pair, 0], pairs[pair, 1]
+        weight = copies[x] * copies[y]
+        for column in range(codes.shape[1]):
+            low = min(codes[x, column], codes[y, column])
+            if low >= 0:
+                changes[starts[column] + low] += weight
+                changes[starts[column] + max(codes[x, column], codes[y, column])] -= weight
 
 
 @kernel
