@@ -210,7 +210,11 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if is_frame(X):  # one array would lose the columns' types and orders
             return from_memory(validate_data(self, X, skip_check_array=True))
         cells = validate_data(self, X, dtype=None, ensure_all_finite=False, accept_sparse="csc")
-        raw = from_sparse(cells) if issparse(cells) else from_memory(np.asarray(cells))
+        if issparse(cells):
+            raw = from_sparse(cells)
+        else:  # as one array, lists and Arrow's columns would round long whole numbers
+            typed = isinstance(X, list) or hasattr(X, "column_names")
+            raw = from_memory(X if typed else np.asarray(cells))
         if hasattr(self, "feature_names_in_"):
             raw.columns = dict(zip(self.feature_names_in_, raw.columns.values(), strict=True))
         return raw

@@ -196,3 +196,13 @@ def test_the_time_limit_covers_reading_a_sparse_matrix():
     X = sparse.eye_array(4000, 20_000, format="csr")
     with pytest.raises(OutOfTime):
         selected(X, np.arange(4000) % 2, time_limit=1e-3)
+
+
+@pytest.mark.parametrize("container", ["lists", "arrow"])
+def test_long_whole_numbers_stay_apart_beside_fractions(container):
+    import pyarrow
+
+    columns = {"long": [2**60, 2**60 + 1], "half": [0.5, 0.5]}
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    X = rows if container == "lists" else pyarrow.table(columns)
+    assert mr.ReductSelector("classical").fit(X, [0, 1]).get_support().tolist() == [True, False]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from pandas import Index
+from pandas import factorize
 
 from minreduct.auto.sample import FEWEST_ROWS
 from minreduct.auto.scattering import repeated_ids
@@ -42,11 +42,18 @@ def _distinct(columns: Sequence[Column], classes: Array) -> Indices | None:
         checkpoint()
         keys = (keys + column.codes.astype(np.uint64)) * _HASH_FACTOR
         keys ^= keys >> np.uint64(32)
-    rows = np.flatnonzero(~Index(keys).duplicated())
+    hashes = factorize(keys)[0]
+    rows = np.flatnonzero(np.diff(np.maximum.accumulate(hashes), prepend=-1))
     if len(rows) == count or len(rows) // _ROWS_PER_READING > finest:
         return None
     pairs_by_chance = count**2.0
     for column in columns:
         checkpoint()
         pairs_by_chance *= np.square(np.bincount(column.codes + 1) / count).sum()
-    return rows if pairs_by_chance <= 1 else None
+    if pairs_by_chance > 1:
+        return None
+    # Rows whose hashes merely collide are no copies.
+    firsts, differs = rows[hashes], classes[rows[hashes]] != classes
+    for column in columns:
+        differs |= column.codes[firsts] != column.codes
+    return np.union1d(rows, np.flatnonzero(differs))

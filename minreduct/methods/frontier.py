@@ -1,7 +1,6 @@
 """The best attributes of each size, by any measure, as a data frame."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -18,11 +17,10 @@ from minreduct.methods.predicting import score_of
 from minreduct.prediction.best_columns import Best, Search
 from minreduct.support.bits import Mask, mask_of
 from minreduct.support.names import counted, listing, one_of
-from minreduct.support.runtime import CLOCK, OutOfTime, Run
+from minreduct.support.overtime import overtime
+from minreduct.support.runtime import OutOfTime, Run
 
 PREDICTION = "prediction"
-_GRACE = 0.3
-"""Seconds past the time limit in which the sizes that are left get an answer."""
 
 
 class FrontierInterrupted(KeyboardInterrupt):
@@ -125,7 +123,7 @@ def _predicting(formulation: TableFormulation, max_size: int) -> pd.DataFrame:
         cause = "The time limit" if isinstance(stop, OutOfTime) else "An interruption"
         notes.append(f"{cause} cut the search short, after {counted(len(found), 'size')}.")
         facts["cut_short"] = True
-        with suppress(OutOfTime), Run(CLOCK.now() + _GRACE, 1).active():
+        with overtime():
             found.extend(search.hastily(max_size))
         if not found:
             raise

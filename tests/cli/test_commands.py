@@ -130,7 +130,10 @@ def test_bad_input_gets_one_line(run, line, message):
 
 @pytest.mark.parametrize(
     ("content", "flag"),
-    [("1,1,x\n1,2,y\n", "--no-header"), ('a,d\n"1,234",x\n', "--decimal ,")],
+    [
+        ("damp,sand,skip\nwet,sand,skip\nwet,clay,plant\n", "--no-header"),
+        ('a,d\n"1,234",x\n', "--decimal ,"),
+    ],
 )
 def test_a_message_names_the_flag_that_helps(run, content, flag):
     Path("doubtful.csv").write_text(content)

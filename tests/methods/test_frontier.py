@@ -205,6 +205,9 @@ def test_a_repeated_id_is_left_out_unless_it_is_kept():
     patients = np.arange(300) // 5
     frame = noise(300, 2).assign(patient_id=[f"P{one}" for one in patients])
     frontier = posed(frame, patients % 2).frontier()
-    assert enough(frontier) == "" and "patient_id" in frontier.attrs["notes"][0]
+    assert (
+        enough(frontier) == ""
+        and "Left out as repeated ids: patient_id." in frontier.attrs["notes"]
+    )
     assert enough(posed(frame, patients % 2, keep="patient_id").frontier()) == "patient_id"
     assert posed(frame[["patient_id"]], patients % 2).frontier().empty
