@@ -1,6 +1,6 @@
 """Rows that repeat others. Counted again, they would make chance look like evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from pandas import factorize
@@ -8,6 +8,7 @@ from pandas import factorize
 from minreduct.auto.sample import FEWEST_ROWS
 from minreduct.auto.scattering import repeated_ids
 from minreduct.support.bits import Array, Indices
+from minreduct.support.names import Name
 from minreduct.support.runtime import checkpoint
 from minreduct.table import Column, Kind
 
@@ -17,9 +18,14 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio, which is odd."""
 
 
-def without_copies(columns: Sequence[Column], classes: Array) -> Indices | None:
-    """One of each set of rows that are the same evidence; None if all rows are to count."""
-    for column in repeated_ids(columns):
+def without_copies(
+    columns: Sequence[Column], classes: Array, kept: Collection[Name] = ()
+) -> Indices | None:
+    """One of each set of rows that are the same evidence; None if all rows are to count.
+
+    An id that is `kept` is meant to predict, so its rows are no copies.
+    """
+    for column in repeated_ids([one for one in columns if one.name not in kept]):
         order = np.random.default_rng(0).permutation(len(classes))  # a first row may be untypical
         _, firsts, places = np.unique(column.codes[order], return_index=True, return_inverse=True)
         if len(firsts) >= FEWEST_ROWS and (classes[order[firsts]][places] == classes[order]).all():

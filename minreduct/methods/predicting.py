@@ -30,6 +30,7 @@ def score_of(formulation: TableFormulation, terms: Terms, most_rows: int = MOST_
         [by_name[name] for name in places],
         np.where(counted[classes], classes, len(counted)),
         most_rows,
+        set(places if model else terms.columns(terms.kept)),
     )
     if table is not given:
         sample.notes[:0] = [note for note in table.notes if note not in given.notes]

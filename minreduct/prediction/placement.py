@@ -5,12 +5,13 @@ whose places follow their values, and labels and missing cells, which lie far fr
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from minreduct.auto.copies import without_copies
 from minreduct.support.bits import Array, Indices
+from minreduct.support.names import Name
 from minreduct.support.runtime import checkpoint
 from minreduct.table import MISSING, Column, Kind
 
@@ -36,11 +37,15 @@ class Sample:
     """Rows are in order of class, and padded to whole vectors. A constant column's cap is 0."""
 
     def __init__(
-        self, columns: Sequence[Column], classes: Array, most_rows: int = MOST_ROWS
+        self,
+        columns: Sequence[Column],
+        classes: Array,
+        most_rows: int = MOST_ROWS,
+        kept: Collection[Name] = (),
     ) -> None:
         self.notes: list[str] = []
         classes = self._commonest(classes)
-        rows = self._originals(columns, classes)
+        rows = self._originals(columns, classes, kept)
         most_rows = min(most_rows, math.isqrt(int(_MOST_PAIRS) // max(len(columns), 1)))
         if len(rows) > most_rows:
             rows = rows[_drawn(classes[rows], most_rows)]
@@ -87,9 +92,11 @@ class Sample:
         ranks = np.argsort(np.argsort(-counts, kind="stable"))
         return ranks.clip(max=_MOST_CLASSES - 1)[classes]
 
-    def _originals(self, columns: Sequence[Column], classes: Array) -> Indices:
+    def _originals(
+        self, columns: Sequence[Column], classes: Array, kept: Collection[Name]
+    ) -> Indices:
         """All rows but copies, which would vote for each other whatever the columns."""
-        count, rows = len(classes), without_copies(columns, classes)
+        count, rows = len(classes), without_copies(columns, classes, kept)
         if rows is None:
             return np.arange(count)
         self.notes.append(f"Repeated rows count once: {count - len(rows):,} are left out.")
