@@ -134,20 +134,21 @@ class _Rivals(Relaxation):
 
     def learn(self, lessons: Sequence[Any]) -> bool:
         """A new rival takes the slot of one that is not among the nearest, each in its turn."""
-        slots = [np.empty(0, np.intp)]
+        changed = np.zeros(self._pairs.shape[1:], np.bool_)
         for lost, pairs in lessons:
             checkpoint()
             self._admit(lost[self._place_of[lost] == NOBODY])
             places = self._place_of[lost]
             places, pairs = places[places != NOBODY], pairs[:, places != NOBODY]
-            new = ~(self._pairs[:, places] == pairs[:, :, None]).all(axis=0).any(axis=1)
+            xs, ys = (self._pairs[side].take(places, 0) == pairs[side, :, None] for side in (0, 1))
+            new = ~(xs & ys).any(axis=1)
             places, slot = places[new], SLOTS - 1 - self._turns[places[new]] % (SLOTS * 3 // 4)
             self._pairs[:, places, slot] = pairs[:, new]
             self._turns[places] += 1
-            slots.append(places * SLOTS + slot)
-        changed = np.unique(np.concatenate(slots))
-        self._fill(changed[self._pairs[0].ravel()[changed] != NOBODY])
-        return len(changed) > 0
+            changed[places, slot] = True
+        slots = np.flatnonzero(changed)
+        self._fill(slots[self._pairs[0].ravel()[slots] != NOBODY])
+        return len(slots) > 0
 
     def _admit(self, objects: Indices) -> None:
         """Follow more objects, in place of those that were least likely to be lost."""
