@@ -31,7 +31,7 @@ class Endings:
         self._bounds, self._rng = bounds, np.random.default_rng(0)
         self._opening = bounds.cover.kept
         """A greedy answer, less its last picks."""
-        self._credit = -10 * _STEPS  # most problems are proved sooner
+        self._credit = -40 * _STEPS  # most problems are proved sooner
 
     def run(self, steps: int) -> None:
         """Work for about so many steps, in whole attempts: what they overspend is owed."""

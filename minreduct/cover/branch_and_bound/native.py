@@ -62,6 +62,7 @@ def solve_native(bounds: Bounds, executor: Any = None, most_steps: float = math.
             for found in findings:
                 for candidate in found.sufficient:
                     bounds.offer(candidate)
-            endings.run(4 * searched)
+            if bounds.upper - bounds.lower > 2 * stride:  # otherwise a proof is the likelier gain
+                endings.run(4 * searched)
         if budget < bounds.upper:
             bounds.prove(budget + 1)

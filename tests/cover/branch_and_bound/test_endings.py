@@ -16,7 +16,7 @@ def test_it_shortens_the_first_answer_and_takes_the_same_path_each_time(options)
         bounds = Bounds(problem._formulation.cover)
         bounds.complete(bounds.cover.kept)
         first = bounds.upper
-        Endings(bounds).run(1_200_000_000)
+        Endings(bounds).run(4_200_000_000)
         assert bounds.upper < first
         answers.append(np.flatnonzero(bounds.best).tolist())
     assert answers[0] == answers[1] and problem.check(answers[0]).minimal
