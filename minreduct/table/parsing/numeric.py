@@ -84,9 +84,10 @@ def exact_array(numbers: list[Number]) -> NDArray[Any]:
 def _ranked(values: NDArray[Any]) -> Coded:
     if len(values) < _SAMPLE:
         return _by_searching(values)
-    sample = values[:: len(values) // _SAMPLE]
-    if values.dtype == np.float64 and len(pd.unique(sample)) > 0.8 * (sample == sample).sum():
-        return _by_sorting(values)
+    if values.dtype == np.float64:
+        sample = np.sort(values[:: len(values) // _SAMPLE])
+        if np.count_nonzero(sample[1:] > sample[:-1]) > 0.8 * np.count_nonzero(sample == sample):
+            return _by_sorting(values)
     return _by_hashing(values)
 
 
