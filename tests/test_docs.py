@@ -44,3 +44,12 @@ def test_links(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
             ]
+
+
+def test_the_readmes_command_for_each_job(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    lines = re.findall(r"\| `minreduct (.*)` \|", (ROOT / "README.md").read_text("utf-8"))
+    assert len(lines) == 5
+    for line in lines:
+        with pytest.raises(SystemExit, match="0"):
+            main(shlex.split(line))
