@@ -16,7 +16,7 @@ from minreduct.models import Model
 from minreduct.models.model import TOLERANCE
 from minreduct.relations.relation import NOBODY
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.support.bits import Array, Indices, Mask
+from minreduct.support.bits import Array, Indices, Mask, nonempty
 from minreduct.support.names import counted
 from minreduct.table import Column, Table
 
@@ -43,18 +43,18 @@ class Criterion(ABC):
     def required_pairs(self, system: DecisionSystem) -> RequiredPairs: ...
 
     def requires(
-        self, system: DecisionSystem, required: RequiredPairs, first: int, second: int
-    ) -> bool:
-        """Whether two rows, whose objects are a required pair, are what makes it one."""
+        self, system: DecisionSystem, required: RequiredPairs, firsts: Indices, seconds: Indices
+    ) -> Mask:
+        """Of pairs of rows whose objects are a required pair, those that make it one."""
         decisions = system.decisions
-        x, y = system.objects.of_row[[first, second]]
-        mine, theirs = decisions.of_row[[first, second]]
-        if mine == theirs or (decisions.ordered and mine < theirs):
-            return False
-        words = required.own_words
-        return words is None or bool(
-            (decisions.codes[theirs] & required.forbidden[x, :words]).any()
-            or (decisions.down_codes[mine] & required.marks[y, words:]).any()
+        xs, ys = system.objects.of_row[firsts], system.objects.of_row[seconds]
+        mine, theirs = decisions.of_row[firsts], decisions.of_row[seconds]
+        differ = mine > theirs if decisions.ordered else mine != theirs
+        if (words := required.own_words) is None:
+            return differ
+        return differ & (
+            nonempty(decisions.codes[theirs] & required.forbidden[xs, :words])
+            | nonempty(decisions.down_codes[mine] & required.marks[ys, words:])
         )
 
     def measured(self, system: DecisionSystem, required: RequiredPairs) -> TableMeasure:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from minreduct.criteria.criterion import Criterion
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.relations.required_pairs import RequiredPairs
+from minreduct.support.bits import Indices, Mask
 from minreduct.table import Table
 
 
@@ -17,9 +20,9 @@ class Granularity(Criterion):
         return RequiredPairs.everything(len(system.objects), sift=True)
 
     def requires(
-        self, system: DecisionSystem, required: RequiredPairs, first: int, second: int
-    ) -> bool:
-        return True
+        self, system: DecisionSystem, required: RequiredPairs, firsts: Indices, seconds: Indices
+    ) -> Mask:
+        return np.ones(len(firsts), np.bool_)
 
     def check_decision(self, table: Table) -> None:
         """It needs none."""

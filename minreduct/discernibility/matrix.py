@@ -8,7 +8,7 @@ import pandas as pd
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.errors import LimitError
 from minreduct.relations.required_pairs import RequiredPairs
-from minreduct.support.bits import Mask
+from minreduct.support.bits import Indices, Mask
 
 LARGEST_MATRIX = 300
 """Rows. Nobody reads more, and each entry is a Python tuple."""
@@ -17,7 +17,7 @@ LARGEST_MATRIX = 300
 def discernibility_matrix(
     system: DecisionSystem,
     required: RequiredPairs,
-    requires: Callable[[int, int], bool],
+    requires: Callable[[Indices, Indices], Mask],
     allowed: Mask,
 ) -> pd.DataFrame:
     table, relation = system.table, system.relation
@@ -28,10 +28,11 @@ def discernibility_matrix(
         )
     names = np.fromiter(system.attributes, object, len(allowed))
     objects, cells = system.objects.of_row, np.empty((len(table), len(table)), object)
+    rows = np.arange(len(table))
     for row, x in enumerate(objects):
         xs = np.full(len(table), x)
         told = (relation.distances(xs, objects) > 0) & allowed
-        for other, members in enumerate(told & required.binds(xs, objects)[:, None]):
-            asked = members.any() and requires(row, other)
-            cells[row, other] = tuple(names[members]) if asked else ()
+        asked = required.binds(xs, objects) & requires(np.full_like(rows, row), rows)
+        for other, members in enumerate(told & asked[:, None]):
+            cells[row, other] = tuple(names[members])
     return pd.DataFrame(cells, table.index, table.index)

@@ -1,18 +1,19 @@
 """The rows behind an answer: why some attributes are not enough, or why one is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
 from minreduct.discernibility.decision_system import DecisionSystem
 from minreduct.discernibility.table_oracle import TableOracle
 from minreduct.support.bits import Indices, Mask, mask_of, toggled
-from minreduct.support.runtime import lazy
+from minreduct.support.runtime import checkpoint
 
 RowPair = tuple[int, int]
 """Positions in the table. Under dominance, the first has the better decision."""
+_PAIRS_AT_ONCE = 1 << 16
+"""A few milliseconds between checkpoints."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Witnesses:
 
     system: DecisionSystem
     oracle: TableOracle
-    requires: Callable[[int, int], bool]
+    requires: Callable[[Indices, Indices], Mask]
 
     def against(self, chosen: Mask) -> RowPair:
         """Two rows that an insufficient candidate leaves together."""
@@ -43,36 +44,38 @@ class Witnesses:
 
     def row_pairs(self, xs: Indices, ys: Indices) -> int:
         """How many required pairs of rows some required pairs of objects stand for."""
-        counts, mixed = self.system.objects.counts, self._mixed
-        plain = ~(mixed[xs] | mixed[ys])
-        total = int(counts[xs[plain]] @ counts[ys[plain]])
-        for x, y in zip(xs[~plain].tolist(), ys[~plain].tolist(), strict=True):
-            total += sum(
-                many * more * self.requires(first, second)
-                for (first, many), (second, more) in product(self._by_class(x), self._by_class(y))
-            )
-        return total
+        return sum(int(counts.sum()) for _, _, counts in self._required_rows(xs, ys))
 
     def rows_of(self, x: int, y: int) -> RowPair:
         """Rows of two objects that make their pair a required one."""
-        rows = ([row for row, _ in self._by_class(one)] for one in (x, y))
-        first, second = next(pair for pair in product(*rows) if self.requires(*pair))
+        batches = self._required_rows(np.array([x]), np.array([y]))
+        first, second = next((int(a[0]), int(b[0])) for a, b, _ in batches if len(a))
         ordered = self.system.class_ranks is not None
         return (first, second) if ordered else (min(first, second), max(first, second))
 
-    def _by_class(self, x: int) -> list[tuple[int, int]]:
-        """One of an object's rows for each class that it has, and how many rows that class has."""
-        objects = self.system.objects
-        if not self._mixed[x]:
-            return [(int(objects.rows[x]), int(objects.counts[x]))]
-        rows = np.flatnonzero(objects.of_row == x)
-        _, firsts, counts = np.unique(self.system.decisions.of_row[rows], True, False, True)
-        return list(zip(rows[firsts].tolist(), counts.tolist(), strict=True))
+    def _required_rows(self, xs: Indices, ys: Indices) -> Iterator[tuple[Indices, ...]]:
+        """Two rows for each required pair of the objects' classes, and how many pairs are alike."""
+        owners, rows, counts = self._by_class(np.concatenate([xs, ys]))
+        classes = np.bincount(owners)
+        starts, sizes = classes.cumsum() - classes, classes[xs] * classes[ys]
+        ends = sizes.cumsum()
+        for start in range(0, ends[-1], _PAIRS_AT_ONCE):
+            if start:
+                checkpoint()
+            places = np.arange(start, min(start + _PAIRS_AT_ONCE, ends[-1]))
+            pairs = ends.searchsorted(places, "right")
+            mine, theirs = np.divmod(places - ends[pairs] + sizes[pairs], classes[ys[pairs]])
+            mine, theirs = mine + starts[xs[pairs]], theirs + starts[ys[pairs]]
+            asked = self.requires(rows[mine], rows[theirs])
+            mine, theirs = mine[asked], theirs[asked]
+            yield rows[mine], rows[theirs], counts[mine] * counts[theirs]
 
-    @lazy
-    def _mixed(self) -> Mask:
-        """The objects whose rows are of several classes."""
+    def _by_class(self, xs: Indices) -> tuple[Indices, Indices, Indices]:
+        """For each class of each of some objects: the object, its first such row, and how many."""
         objects = self.system.objects
-        if self.system.table.target is None:
-            return np.zeros(len(objects), np.bool_)
-        return mask_of(objects.of_row[self.system.decisions.dissenting_rows], len(objects))
+        rows = np.flatnonzero(mask_of(xs, len(objects))[objects.of_row])
+        keys = objects.of_row[rows].astype(np.intp)
+        if self.system.table.target is not None:
+            keys = keys * self.system.decisions.count + self.system.decisions.of_row[rows]
+        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+        return objects.of_row[rows[firsts]], rows[firsts], counts

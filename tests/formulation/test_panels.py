@@ -152,3 +152,18 @@ def test_costs_mean_what_they_print_as_and_an_excluded_one_means_nothing():
 def test_refusals(options, message):
     with pytest.raises(mr.MinreductError, match=message):
         mr.Problem(FRAME, **options).solve()
+
+
+def test_scarce_pairs_are_counted_where_every_object_has_many_classes():
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 12, (20_000, 3)), columns=[*"abd"])
+    problem = mr.Problem(frame, "classical", preserve="pairs", redundancy=2)
+
+    def alike(*columns):
+        return int((frame.groupby([*columns]).size() ** 2).sum())
+
+    def conflicting(*columns):
+        return (alike(*columns) - alike(*columns, "d")) // 2
+
+    scarce = conflicting("a") + conflicting("b") - 2 * conflicting("a", "b")
+    notes = problem.report(problem.solve()).to_dict()["notes"]
+    assert f"but for {scarce:,} pairs" in " ".join(notes)
