@@ -4,6 +4,7 @@ Neither a failure, nor the time limit, nor Ctrl-C loses the tasks that were fini
 """
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -95,12 +96,28 @@ def run_all(tasks: Sequence[Task], n_jobs: int, executor: Any, progress: Progres
     try:
         with suppress(OutOfTime), _meter(progress, len(tasks)) as tell, run.active():
             if executor is None:
-                spread(work, range(len(tasks)))
+                with _own_warning_filters():
+                    spread(work, range(len(tasks)))
             else:
                 _on_cluster(executor, tasks, record)
     except KeyboardInterrupt:
         unfinished = Failure()
     return [results.get(place, unfinished) for place in range(len(tasks))]
+
+
+@contextmanager
+def _own_warning_filters() -> Iterator[None]:
+    """scikit-learn empties and refills the filters that all threads share. In a race they stay
+    empty, and it then warns of a misuse that never was, which no filter is left to stop."""
+    show = warnings.showwarning
+
+    def unless_spurious(message: Warning | str, *where: Any, **more: Any) -> None:
+        if "sklearn.utils.parallel.delayed" not in str(message):
+            show(message, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = unless_spurious
+        yield
 
 
 def _on_cluster(client: Any, tasks: Sequence[Task], record: Callable[[int, Any], None]) -> None:
