@@ -27,7 +27,7 @@ from minreduct.rules import Demands, Rules
 from minreduct.solvable import Solvable
 from minreduct.support.bits import Mask
 from minreduct.support.names import Name, as_tuple
-from minreduct.support.runtime import Run, seconds_left
+from minreduct.support.runtime import Run, share_of_time
 from minreduct.table import Table
 
 
@@ -208,7 +208,7 @@ class Problem(Solvable):
         demands = Demands(min_confidence, min_support)
         with Run.start(time_limit).active():
             if attributes is None:  # half of the time is left for the rules
-                attributes = self.solve(time_limit=min(max(seconds_left() / 2, 1e-9), 60))
+                attributes = self.solve(time_limit=min(share_of_time(2), 60))
             names = as_tuple(attributes)
             formulation = self._formulation.including(names)
             system, counted = formulation.system, formulation.criterion.counted_classes

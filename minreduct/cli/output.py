@@ -7,13 +7,13 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import typer
 
+import minreduct
 from minreduct.errors import MinreductError
 from minreduct.problem import Problem
 from minreduct.report.automatic import set_aside
@@ -47,7 +47,7 @@ def note(text: str) -> None:
 def check_outputs(output: Path | None, plot: Path | None, sources: Iterable[Any]) -> None:
     """Refuse a file that cannot be written before long work, rather than after it."""
     if plot:
-        import_module("minreduct.plot").format_of(plot)
+        minreduct.plot.format_of(plot)
     for path in filter(None, (output, plot)):
         if not path.parent.is_dir():
             raise MinreductError(f"Can't write {path}: there is no folder {path.parent}.")

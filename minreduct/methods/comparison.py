@@ -16,7 +16,7 @@ from minreduct.formulation.terms import Terms
 from minreduct.methods.solving import METHODS, solve
 from minreduct.results.reduct import Interrupted, Reduct
 from minreduct.support.names import listing, one_of
-from minreduct.support.runtime import CLOCK, OutOfTime, current_run, seconds_left
+from minreduct.support.runtime import CLOCK, OutOfTime, current_run, seconds_left, share_of_time
 
 Method = str | Callable[[Any], Any]
 """A built-in method's name, or a function from a problem to attributes."""
@@ -112,7 +112,7 @@ def _doubt(row: Row) -> float:
 
 
 def _built_in(formulation: Formulation, method: str, sharers: int, **exact: Any) -> Row:
-    share = max(seconds_left() / sharers, 1e-9)
+    share = share_of_time(sharers)
     try:
         return _row(solve(formulation, method, time_limit=share, **exact))
     except OutOfTime:

@@ -121,6 +121,11 @@ def seconds_left() -> float:
     return 0.0 if any(stop.is_set() for stop in run.stops) else run.deadline - CLOCK.now()
 
 
+def share_of_time(sharers: int) -> float:
+    """An equal part of the seconds left. Never 0, which is no valid time limit."""
+    return max(seconds_left() / sharers, 1e-9)
+
+
 def checkpoint() -> None:
     if seconds_left() <= 0:
         raise OutOfTime("The time limit passed before the work was done. Raise the time limit.")

@@ -1,9 +1,9 @@
 """The commands about one answer: finding it, and judging the user's own."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
+import minreduct
 from minreduct.cli.options.shared import (
     Attributes,
     File,
@@ -28,8 +28,8 @@ from minreduct.support.progress import working
 from minreduct.support.runtime import OutOfTime, Run, checkpoint, seconds_left
 from minreduct.table.writing import separator_for
 
-_AFTER_CTRL_C = 0.3
-"""Seconds that the report may take once the user has asked to stop."""
+AFTER_CTRL_C = 0.3
+"""Seconds that a report, or making rules, may take once the user has asked to stop."""
 
 
 def solve(
@@ -78,8 +78,7 @@ def _save(problem: Solvable, best: Reduct, output: Path | None, plot: Path | Non
         problem.table.write(output, best.columns)
         note(f"Wrote {output}.")
     if plot:
-        plots = import_module("minreduct.plot")
-        plots.save(plots.bounds(best), plot)
+        minreduct.plot.save(minreduct.plot.bounds(best), plot)
 
 
 def _reported(
@@ -93,7 +92,7 @@ def _reported(
         with cluster(scheduler) as executor:
             best, time_limit = searched(problem, **search, executor=executor), None
     except Interrupted as interruption:
-        best, time_limit = interruption.best, _AFTER_CTRL_C
+        best, time_limit = interruption.best, AFTER_CTRL_C
         note("Interrupted. This is the best so far.")
     with working("Finding the core"):
         return best, problem.report(best, time_limit=time_limit, **reasons), bool(time_limit)

@@ -1,12 +1,12 @@
 """The command that shows the best few attributes of each size."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from typing import Annotated
 
 import pandas as pd
 import typer
 
+import minreduct
 from minreduct.cli.commands.studies import Saving
 from minreduct.cli.options.shared import File, Options
 from minreduct.cli.options.validating import Validating
@@ -51,8 +51,7 @@ def frontier(
         if saving.output:
             export(frame, saving.output)
         if saving.plot:
-            plots = import_module("minreduct.plot")
-            plots.save(plots.frontier(frame), saving.plot)
+            minreduct.plot.save(minreduct.plot.frontier(frame), saving.plot)
         if interrupted:
             if options.json:
                 show_json(findings)

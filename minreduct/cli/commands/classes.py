@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import pandas as pd
 
-from minreduct.cli.commands.answers import searched
+from minreduct.cli.commands.answers import AFTER_CTRL_C, searched
 from minreduct.cli.options.shared import Attributes, File, Options
 from minreduct.cli.options.validating import Validating
 from minreduct.cli.options.values import option, split
@@ -20,13 +20,11 @@ from minreduct.rules import Demands, Rules, RulesInterrupted
 from minreduct.support.display import Grid, Headline, Page, joined, share
 from minreduct.support.names import Name, counted, listing
 from minreduct.support.progress import working
-from minreduct.support.runtime import Run, seconds_left
+from minreduct.support.runtime import Run, share_of_time
 from minreduct.table import Kind, Table
 
-_AFTER_CTRL_C = 0.3
-"""Seconds for making rules once the user has stopped the search for a reduct."""
 _MOST_AFTER_CTRL_C = 2000
-"""Rules that are then printed, which takes about as long again."""
+"""Rules that are printed after Ctrl-C, which takes about as long as making them."""
 
 
 def rules(
@@ -81,14 +79,14 @@ def _made(
     interrupted = False
     if names is None:
         try:
-            with Run.start(max(seconds_left() / 2, 1e-9)).active():
+            with Run.start(share_of_time(2)).active():
                 names = searched(problem).attributes
         except Interrupted as interruption:
             names, interrupted = interruption.best.attributes, True
             note("Interrupted. The rules are over the best attributes so far.")
     introduce(problem)
     note(f"Rules over: {listing(names, 20)}." if names else "The reduct is empty.")
-    time_limit = _AFTER_CTRL_C if interrupted else max(seconds_left() / 2, 1e-9)
+    time_limit = AFTER_CTRL_C if interrupted else share_of_time(2)
     try:
         with working("Making rules"):
             return names, problem.rules(names, **demands, time_limit=time_limit), interrupted

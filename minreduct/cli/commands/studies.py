@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import typer
 
+import minreduct
 from minreduct.cli.options.shared import File, Options, Prefer, Scheduler, Slack, Solver, cluster
 from minreduct.cli.options.values import Texts, number, panel, split
 from minreduct.cli.output import check_outputs, note, show, show_json
@@ -48,8 +49,7 @@ class Saving:
             for_reading = "table" in frame and self.output.suffix.lower() != ".csv"
             export(tabulate(frame) if for_reading else frame, self.output)
         if self.plot and frame["size"].notna().any():
-            plots = import_module("minreduct.plot")
-            plots.save(getattr(plots, picture)(frame), self.plot)
+            minreduct.plot.save(getattr(minreduct.plot, picture)(frame), self.plot)
         if frame.attrs.get("interrupted"):
             raise typer.Exit(130)
 

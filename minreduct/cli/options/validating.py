@@ -9,7 +9,7 @@ from minreduct.cli.options.values import option
 from minreduct.cli.output import note, show, show_json
 from minreduct.errors import MinreductError
 from minreduct.support.display import Page
-from minreduct.support.runtime import OutOfTime, Run, seconds_left
+from minreduct.support.runtime import OutOfTime, Run, seconds_left, share_of_time
 from minreduct.table import Table
 
 _WINDING_UP = 0.2
@@ -28,7 +28,7 @@ class Validating:
             return nullcontext()
         if options.reading.no_decision:
             raise MinreductError("--validate needs a decision to predict. Leave out --no-decision.")
-        return Run.start(max(seconds_left() / 2, 1e-9)).active()
+        return Run.start(share_of_time(2)).active()
 
     def finish(self, options: Options, table: Table | None, findings: Any, **what: Any) -> None:
         """Validate `what` on the unprepared table, if asked. With --json, print the findings."""
